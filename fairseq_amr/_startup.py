@@ -1,0 +1,90 @@
+"""Lets fairseq 0.12.2 and its hydra 1.0 be imported on Python 3.11 and 3.12.
+
+Both fail while they are being imported, before any `--user-dir` loads, so `setup.py` installs this
+file as a top-level module that a `.pth` file runs when the interpreter starts. It therefore imports
+next to nothing until one of the few modules below is asked for, and it changes only those modules.
+"""
+
+from __future__ import annotations
+
+import sys
+
+TYPE_CHECKING = False  # importing typing would slow down every start of Python
+if TYPE_CHECKING:
+    from collections.abc import Callable, Iterator, Sequence
+    from importlib.machinery import ModuleSpec
+    from types import ModuleType
+    from typing import Any
+
+
+def _run_with_hashable_dataclasses(module: ModuleType, run: Callable[[ModuleType], None]) -> None:
+    """Python 3.11 refuses unhashable field defaults, and these modules use dataclass instances."""
+    import builtins
+    import dataclasses
+    from types import SimpleNamespace
+
+    def dataclass(cls: Any) -> Any:
+        cls = dataclasses.dataclass(cls)
+        cls.__hash__ = object.__hash__
+        return cls
+
+    def import_(name: str, *args: Any, **kwargs: Any) -> Any:
+        if name == "dataclasses":
+            return SimpleNamespace(**{**vars(dataclasses), "dataclass": dataclass})
+        return builtins.__import__(name, *args, **kwargs)
+
+    # Builtins are looked up per module, so no other code ever sees the stand-in.
+    vars(module)["__builtins__"] = {**vars(builtins), "__import__": import_}
+    run(module)
+    vars(module)["__builtins__"] = vars(builtins)
+
+
+def _run_with_find_module(module: ModuleType, run: Callable[[ModuleType], None]) -> None:
+    """hydra's plugin scan calls `find_module(name).load_module(name)`; Python 3.12 has neither."""
+    import importlib
+    import pkgutil
+    from types import SimpleNamespace
+
+    loader = SimpleNamespace(load_module=importlib.import_module)
+    finder = SimpleNamespace(find_module=lambda name: loader)
+
+    def walk_packages(**kwargs: Any) -> Iterator[tuple[Any, str, bool]]:
+        return ((finder, found.name, found.ispkg) for found in pkgutil.walk_packages(**kwargs))
+
+    run(module)
+    vars(module)["pkgutil"] = SimpleNamespace(walk_packages=walk_packages)
+
+
+_REPAIRS = {
+    "fairseq.dataclass.configs": _run_with_hashable_dataclasses,
+    "fairseq.models.transformer.transformer_config": _run_with_hashable_dataclasses,
+    "hydra.conf": _run_with_hashable_dataclasses,
+    "hydra.core.plugins": _run_with_find_module,
+}
+
+
+class _RepairingFinder:
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
+    ) -> ModuleSpec | None:
+        if sys.meta_path[0] is not self:
+            # pytest puts a finder in front, which would load hydra, one of its plugins, unrepaired.
+            sys.meta_path.remove(self)
+            sys.meta_path.insert(0, self)
+        if name not in _REPAIRS:
+            return None
+        from importlib.machinery import PathFinder
+
+        spec = PathFinder.find_spec(name, path)
+        if spec is not None:
+            loader: Any = spec.loader
+            run = loader.exec_module
+            loader.exec_module = lambda module: _REPAIRS[name](module, run)
+        return spec
+
+
+def install() -> None:
+    """Start repairing. Harmless when called twice, as `site` does in a virtual environment."""
+    installed = any(isinstance(finder, _RepairingFinder) for finder in sys.meta_path)
+    if sys.version_info >= (3, 11) and not installed:
+        sys.meta_path.insert(0, _RepairingFinder())

@@ -1,0 +1,29 @@
+"""The errors that users are meant to read."""
+
+
+def locate(message: str, source: str | None, line: int | None) -> str:
+    """Put `file:line: ` before a message, in the form that editors can jump to."""
+    if source is None:
+        return message if line is None else f"line {line}: {message}"
+    return f"{source}: {message}" if line is None else f"{source}:{line}: {message}"
+
+
+class AmrError(Exception):
+    """The root of every error that fairseq-amr raises on purpose."""
+
+
+class InputError(AmrError, ValueError):
+    """A graph, a corpus or another input cannot be used. Says where and why."""
+
+    def __init__(self, cause: str, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(cause, source, line)
+        self.cause = cause
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        return locate(self.cause, self.source, self.line)
+
+
+class ModelError(AmrError):
+    """A model folder, checkpoint or dictionary is damaged, foreign, too new or mismatched."""

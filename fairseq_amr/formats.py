@@ -1,0 +1,31 @@
+"""The versions of everything that users store. Every earlier version must go on opening."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from fairseq_amr.errors import ModelError
+
+
+class Format(NamedTuple):
+    name: str
+    version: int
+
+    def stamp(self) -> dict[str, Any]:
+        return {"format": self.name, "version": self.version}
+
+    def check(self, stored: Any, source: str | Path) -> None:
+        """Refuse a mapping that lacks this format's stamp or has a later one."""
+        ours = isinstance(stored, dict) and stored.get("format") == self.name
+        if not ours or not isinstance(stored.get("version"), int):
+            raise ModelError(f"{source}: not a {self.name}")
+        if stored["version"] > self.version:
+            raise ModelError(
+                f"{source}: this {self.name} has the newer format version {stored['version']}, "
+                f"and this release reads up to {self.version}; upgrade fairseq-amr"
+            )
+
+
+PREPARED_TEXT = Format("fairseq-amr prepared corpus", 1)
+DICTIONARY = Format("fairseq-amr dictionary", 1)  # also stands for the data binarized with it
+CHECKPOINT = Format("fairseq-amr checkpoint", 1)
+MODEL_FOLDER = Format("fairseq-amr model", 1)

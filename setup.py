@@ -1,0 +1,67 @@
+"""Packaging for fairseq-amr."""
+
+import re
+from pathlib import Path
+
+from setuptools import find_packages, setup
+from setuptools.command.build_py import build_py
+
+ROOT = Path(__file__).parent
+HOOK = "_fairseq_amr_startup"
+
+
+class BuildWithStartupHook(build_py):
+    """Installs fairseq_amr/_startup.py as a top-level module, with a .pth file that loads it.
+
+    It cannot be imported from inside the package: fairseq skips a `--user-dir` whose package is
+    already imported.
+    """
+
+    def run(self) -> None:
+        super().run()
+        # An editable wheel is assembled in install_lib; its build_lib is thrown away.
+        install_lib = self.get_finalized_command("install").install_lib
+        target = Path(install_lib if self.editable_mode else self.build_lib)
+        self.copy_file(str(ROOT / "fairseq_amr" / "_startup.py"), str(target / f"{HOOK}.py"))
+        (target / "fairseq_amr_startup.pth").write_text(f"import {HOOK}; {HOOK}.install()\n")
+
+
+setup(
+    name="fairseq-amr",
+    version=re.findall(r'__version__ = "(.+)"', (ROOT / "fairseq_amr/__init__.py").read_text())[0],
+    description="AMR-to-text generation with the Graph Transformer, as a plugin for stock fairseq",
+    long_description=(ROOT / "README.md").read_text(encoding="utf-8"),
+    long_description_content_type="text/markdown",
+    license="MIT",
+    packages=find_packages(include=["fairseq_amr", "fairseq_amr.*"]),
+    package_data={"fairseq_amr": ["py.typed"]},
+    python_requires=">=3.10,<3.13",
+    install_requires=[
+        "fairseq==0.12.2",
+        "lemminflect>=0.2.3",
+        "numpy>=1.23",
+        "penman>=1.3,<2",
+        "regex",
+        "sacrebleu>=2.4,<3",
+        "sacremoses>=0.1.1",
+        "safetensors>=0.4",
+        "sentencepiece>=0.2",
+        "snowballstemmer>=2.2",
+        "torch>=2.6",  # the first release whose torch.load runs no pickled code by default
+        "tqdm",
+    ],
+    extras_require={
+        "meteor": ["nltk>=3.9"],
+        "dev": [
+            "hypothesis>=6.100",
+            "import-linter~=2.18",
+            "mypy~=2.5.0",
+            "nltk>=3.9",
+            "pytest>=8",
+            "pytest-xdist",
+            "ruff~=0.17.8",
+        ],
+    },
+    entry_points={"console_scripts": ["fairseq-amr = fairseq_amr.cli:main"]},
+    cmdclass={"build_py": BuildWithStartupHook},
+)
