@@ -1,0 +1,1 @@
+"""Internal: reading corpora and preparing them for fairseq."""

@@ -1,0 +1,69 @@
+"""An entry of a corpus, first as found in its file and then parsed.
+
+Finding entries is cheap and sequential; parsing them is dear and can be spread over processes.
+"""
+
+from dataclasses import dataclass, field
+
+from fairseq_amr import limits
+from fairseq_amr.errors import InputError, locate
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.parser import Remark, parse_lines
+from fairseq_amr.graph.simplified import parse_simplified
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry:
+    source: str
+    line: int  # where the graph starts
+    id: str | None
+    sentences: tuple[str, ...]
+    graph: Graph
+    comments: tuple[str, ...]  # the comment lines above the graph, metadata included
+    penman: str | None  # the graph as written, if it was written in PENMAN
+    warnings: tuple[str, ...]
+
+
+@dataclass(kw_only=True)
+class RawEntry:
+    source: str
+    line: int = 0  # where the entry starts
+    id: str | None = None
+    sentences: list[str] = field(default_factory=list)
+    comments: list[str] = field(default_factory=list)
+    body: list[tuple[int, str]] = field(default_factory=list)  # numbered lines
+    simplified: bool = False  # the body has no variables, as in Song et al.'s (2018) data
+    fault: InputError | None = None  # found while reading
+    is_plain_text: bool = False  # neither a graph nor metadata, so an error
+    holds_a_place: bool = True  # if broken, it still counts when outputs are lined up with inputs
+
+    def parse(self) -> Entry:
+        """Raises InputError, with file and line, if the entry is broken."""
+        if self.fault is not None:
+            raise self.fault
+        if not self.body:
+            raise InputError("this entry has metadata but no graph", self.source, self.line)
+        if any(len(sentence) > limits.MAX_SENTENCE_CHARACTERS for sentence in self.sentences):
+            cause = (
+                f"the sentence is over the limit of {limits.MAX_SENTENCE_CHARACTERS:,} characters"
+            )
+            raise InputError(cause, self.source, self.line)
+        start, text = self.body[0][0], "\n".join(line for _, line in self.body)
+        remarks: list[Remark] = []
+        try:
+            if self.simplified:
+                graph = parse_simplified(text)
+            else:
+                graph, remarks = parse_lines(self.body)
+        except InputError as error:
+            raise InputError(error.cause, self.source, error.line or start) from None
+        return Entry(
+            source=self.source,
+            line=start,
+            id=self.id,
+            sentences=tuple(self.sentences),
+            graph=graph,
+            comments=tuple(self.comments),
+            penman=None if self.simplified else text,
+            warnings=tuple(locate(message, self.source, line) for line, message in remarks),
+        )

@@ -1,0 +1,94 @@
+"""Reading text files as UTF-8 whatever the locale, and writing them whole or not at all."""
+
+import gzip
+import io
+import os
+import re
+import shutil
+import sys
+import tempfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import chain
+from pathlib import Path
+from typing import IO, Any, TextIO
+
+from fairseq_amr import limits
+from fairseq_amr.errors import InputError
+
+STANDARD_INPUT = "-"
+_UNDECODED = re.compile("[\ud800-\udfff\x00]")  # NUL is how UTF-16 without a mark looks
+_UTF_8: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
+
+
+def source_name(path: str | Path) -> str:
+    return "<stdin>" if path == STANDARD_INPUT else str(path)
+
+
+@contextmanager
+def open_text(path: str | Path) -> Iterator[TextIO]:
+    """Open a file, a `.gz` file or `-`. Bad bytes get through, for `encoding_fault` to place."""
+    try:
+        binary: IO[bytes] | gzip.GzipFile
+        if path == STANDARD_INPUT:
+            binary = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
+        else:
+            binary = gzip.open(path) if str(path).endswith(".gz") else Path(path).open("rb")  # noqa: SIM115
+        with io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape") as stream:
+            yield stream
+    except (OSError, EOFError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise InputError(f"cannot be read: {cause}", source_name(path)) from None
+
+
+def bounded_lines(stream: TextIO, source: str, opening: str = "") -> Iterator[str]:
+    """The lines of a stream from which `opening` was taken, never holding an endless one."""
+    limit = limits.MAX_ENTRY_CHARACTERS
+    first_lines = io.StringIO(opening + stream.readline(limit + 1) if opening else "")
+    other_lines = iter(lambda: stream.readline(limit + 1), "")
+    for number, line in enumerate(chain(first_lines, other_lines), 1):
+        if len(line) > limit:
+            raise InputError(f"the line is over the limit of {limit:,} characters", source, number)
+        yield line.removesuffix("\n")
+
+
+def encoding_fault(text: str, source: str, line: int) -> InputError | None:
+    if _UNDECODED.search(text):
+        return InputError("this is not UTF-8 text; re-save the file as UTF-8", source, line)
+    return None
+
+
+def read_lines(path: str | Path) -> Iterator[str]:
+    source = source_name(path)
+    with open_text(path) as stream:
+        for number, line in enumerate(bounded_lines(stream, source), 1):
+            if fault := encoding_fault(line, source, number):
+                raise fault
+            yield line
+
+
+@contextmanager
+def staged(path: Path) -> Iterator[Path]:
+    """A temporary path for a file or folder, which becomes `path` if the block ends well."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = Path(tempfile.mkdtemp(dir=path.parent, prefix=".partial-"))
+    try:
+        draft = scratch / "new"
+        yield draft
+        if draft.is_dir() and path.is_dir():
+            path.rename(scratch / "old")
+        draft.replace(path)
+    finally:
+        shutil.rmtree(scratch)
+
+
+@contextmanager
+def write_text(path: Path) -> Iterator[TextIO]:
+    if path.exists() and not path.is_file():  # /dev/null or a pipe must not be replaced
+        with path.open("w", **_UTF_8) as stream:
+            yield stream
+    else:
+        with staged(path) as draft, draft.open("w", **_UTF_8) as stream:
+            yield stream

@@ -1,0 +1,138 @@
+"""Finds the entries of JSON Lines, or of a JSON array, which is read a piece at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any, TextIO
+
+from fairseq_amr import limits
+from fairseq_amr.corpus.entry import RawEntry
+from fairseq_amr.corpus.files import encoding_fault
+from fairseq_amr.corpus.penman_entries import single_entry
+from fairseq_amr.errors import InputError
+
+GRAPH_FIELDS = ("amr", "graph", "penman")
+SENTENCE_FIELDS = ("sent", "sentence", "snt", "text", "sentences", "references")
+
+_CHUNK = 1 << 16
+_SPACE = re.compile(r"\s*")
+_DECODER = json.JSONDecoder()
+
+
+def json_entries(stream: TextIO, source: str, opening: str = "") -> Iterator[RawEntry]:
+    """`opening` is text that has been taken from the stream already."""
+    cursor = _Cursor(stream, source, opening)
+    if cursor.peek() != "[":
+        while cursor.peek():
+            line = cursor.line
+            try:
+                yield _entry(cursor.value(), source, line)
+            except InputError as error:  # each line stands alone, so the rest can still be read
+                yield RawEntry(source=source, line=line, fault=error)
+                cursor.skip_line()
+        return
+    cursor.expect("[")
+    more = cursor.peek() != "]"
+    while more:
+        cursor.peek()
+        line = cursor.line
+        yield _entry(cursor.value(), source, line)
+        more = cursor.peek() == ","
+        if more:
+            cursor.expect(",")
+    cursor.expect("]")
+    cursor.expect("")
+
+
+class _Cursor:
+    """A place in a JSON text, with its line number, which streaming parsers do not give."""
+
+    def __init__(self, stream: TextIO, source: str, text: str) -> None:
+        self._stream, self._source, self._text = stream, source, text
+        self._position = 0
+        self.line = 1
+
+    def peek(self) -> str:
+        """The next character that is not white space; empty at the end."""
+        while True:
+            self._move_to(_SPACE.match(self._text, self._position).end())  # type: ignore[union-attr]
+            if self._position < len(self._text) or not self._read_more():
+                return self._text[self._position : self._position + 1]
+
+    def expect(self, character: str) -> None:
+        if (found := self.peek()) != character:
+            wanted, got = (repr(each) if each else "the end" for each in (character, found))
+            raise InputError(
+                f"invalid JSON: expected {wanted}, found {got}", self._source, self.line
+            )
+        self._move_to(self._position + len(character))
+
+    def value(self) -> Any:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(self._text, self._position)
+            except json.JSONDecodeError as error:
+                # No token holds a line break, so more text cannot mend a fault before one.
+                line = self.line + self._text.count("\n", self._position, error.pos)
+                if self._text.find("\n", error.pos) >= 0 or not self._read_more():
+                    raise InputError(f"invalid JSON: {error.msg}", self._source, line) from None
+            except (RecursionError, ValueError):
+                cause = "invalid JSON: nested too deeply, or a number is too long"
+                raise InputError(cause, self._source, self.line) from None
+            else:
+                self._move_to(end)
+                return value
+            if len(self._text) > 2 * limits.MAX_ENTRY_CHARACTERS:
+                cause = f"invalid JSON, or an entry over {limits.MAX_ENTRY_CHARACTERS:,} characters"
+                raise InputError(cause, self._source, self.line)
+
+    def skip_line(self) -> None:
+        while (end := self._text.find("\n", self._position)) < 0:
+            self._move_to(len(self._text))
+            if not self._read_more():
+                return
+        self._move_to(end)
+
+    def _move_to(self, position: int) -> None:
+        self.line += self._text.count("\n", self._position, position)
+        self._position = position
+
+    def _read_more(self) -> bool:
+        rest = self._text[self._position :]
+        more = self._stream.read(max(_CHUNK, len(rest)))  # doubling keeps retries linear
+        self._text, self._position = rest + more, 0
+        return bool(more)
+
+
+def _entry(record: Any, source: str, line: int) -> RawEntry:
+    try:
+        graph, sentences, identifier = _fields(record)
+        entry = _graph_entry(graph, source)
+    except InputError as error:
+        return RawEntry(source=source, line=line, fault=InputError(error.cause, source, line))
+    entry.line, entry.holds_a_place = line, True
+    entry.body = [(line, text) for _, text in entry.body]
+    entry.sentences = sentences or entry.sentences
+    entry.id = identifier or entry.id
+    entry.fault = encoding_fault("".join([graph, *sentences, entry.id or ""]), source, line)
+    return entry
+
+
+def _fields(record: Any) -> tuple[str, list[str], str]:
+    if not isinstance(record, dict):
+        raise InputError("expected a JSON object with a graph field")
+    fields = {key.strip().lower(): value for key, value in record.items() if value is not None}
+    graph = next((fields[name] for name in GRAPH_FIELDS if name in fields), None)
+    if not isinstance(graph, str):
+        raise InputError(f"the object has no graph: a string in one of {', '.join(GRAPH_FIELDS)}")
+    sentences: Any = next((fields[name] for name in SENTENCE_FIELDS if name in fields), [])
+    sentences = sentences if isinstance(sentences, list) else [sentences]
+    if not all(isinstance(sentence, str) for sentence in sentences):
+        raise InputError("the sentence field must be a string or a list of strings")
+    return graph, [sentence.strip() for sentence in sentences], str(fields.get("id", ""))
+
+
+def _graph_entry(graph: str, source: str) -> RawEntry:
+    if not graph.lstrip().startswith(("(", "#", "```")):
+        return RawEntry(source=source, body=[(1, graph)], simplified=True)
+    return single_entry(graph, source)

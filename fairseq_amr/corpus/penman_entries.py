@@ -1,0 +1,190 @@
+"""Finds the entries of a PENMAN or UMR file without parsing them.
+
+Blank lines prove nothing: files leave them out between entries and put them inside graphs. An entry
+ends where the next one's `::id` or sentence stands, or at a `(` that follows no role. Those marks
+do not depend on balanced brackets, so a broken graph never swallows its neighbours.
+"""
+
+import io
+import re
+from collections.abc import Iterable, Iterator
+
+from fairseq_amr import limits
+from fairseq_amr.corpus.entry import RawEntry
+from fairseq_amr.corpus.files import encoding_fault
+from fairseq_amr.errors import InputError
+from fairseq_amr.graph.lexer import STRING
+
+_FENCE = re.compile(r"(```+|~~~+)\s*[\w-]*")
+_OPAQUE = re.compile(rf"{STRING}|(?<![^\s()])#.*")
+_ENDS_IN_ROLE = re.compile(r"(?<!\S):[^\s()]+\s*$|\):[^\s()]+\s*$")
+_FIELD = re.compile(r"(?<![^\s#])::(id|snt|tok)(?:\s+|$)")
+_NEXT_FIELD = re.compile(r"(?:^|\s)::[A-Za-z]")
+# A sentence may hold `::`, so only the field names that corpora use can end one.
+_FIELD_AFTER_SENTENCE = re.compile(
+    r"(?:^|\s)::(?:id|tok|date|save-date|file|annotator|amr-annotator|preferred|alignments)(?!\S)"
+)
+_UMR_SENTENCE = re.compile(r"#\s*::\s+snt[0-9]+\s*(.*)")
+_UMR_GRAPH = re.compile(r"#\s*sentence level graph", re.IGNORECASE)
+_UMR_OTHER_LAYER = re.compile(r"#\s*(alignments?|document level annotation)\s*:?", re.IGNORECASE)
+_UMR_TIER = re.compile(r"([A-Z][\w ()-]*):(.*)")
+
+
+def penman_entries(lines: Iterable[str], source: str) -> Iterator[RawEntry]:
+    splitter = _Splitter(source)
+    for number, line in enumerate(lines, 1):
+        splitter.read(number, line.lstrip("\ufeff").rstrip())  # joined files have several marks
+        yield from splitter.finished
+        splitter.finished.clear()
+    splitter.end_entry()
+    yield from splitter.finished
+
+
+def single_entry(text: str, source: str) -> RawEntry:
+    """The entry of a string that must hold exactly one."""
+    entries = list(penman_entries(io.StringIO(text, newline=None), source))
+    if len(entries) != 1:
+        for entry in entries:
+            entry.parse()  # a fault says more than a count
+        raise InputError(f"expected one graph, found {len(entries)}", source)
+    return entries[0]
+
+
+class _Draft:
+    """The entry that is being read."""
+
+    def __init__(self, source: str) -> None:
+        self.entry = RawEntry(source=source)
+        self.fields: dict[str, list[str]] = {}
+        self.depth = 0
+        self.awaits_value = False
+        self.size = 0
+
+
+class _Splitter:
+    def __init__(self, source: str) -> None:
+        self.finished: list[RawEntry] = []
+        self._source = source
+        self._draft = _Draft(source)
+        self._comments: list[str] = []  # not yet known to be inside a graph or above the next one
+        self._after_blank = False
+        self._has_metadata = False  # whether any entry so far had some
+        self._umr_part: str | None = None  # "header", "graph" or "other"
+
+    def read(self, number: int, line: str) -> None:
+        text = line.lstrip()
+        if not text or _FENCE.fullmatch(text):
+            self._after_blank = True
+            self._comments.clear()
+            return
+        if text.startswith("#"):
+            self._read_comment(number, text)
+        elif self._umr_part == "header" and (tier := _UMR_TIER.fullmatch(text)):
+            if tier[1] == "Words":
+                self._draft.fields["snt"] = [" ".join(tier[2].split())]
+        elif self._umr_part != "other":
+            for part in _split_between_graphs(line):
+                self._read_body(number, part)
+        self._after_blank = False
+        self._draft.size += len(line)
+        if self._draft.size > limits.MAX_ENTRY_CHARACTERS:
+            cause = f"the entry is over the limit of {limits.MAX_ENTRY_CHARACTERS:,} characters"
+            raise InputError(cause, self._source, self._draft.entry.line or number)
+        entry = self._draft.entry
+        entry.fault = entry.fault or encoding_fault(line, self._source, number)
+
+    def end_entry(self) -> None:
+        entry, fields = self._draft.entry, self._draft.fields
+        if fields or entry.body or entry.fault:
+            entry.id = fields.get("id", [""])[0] or None
+            entry.sentences = fields.get("snt") or fields.get("tok", [])
+            # Among bare graphs, a line such as "FAILED" may well stand for one.
+            starts = entry.body[0][1].lstrip()[0] if entry.body else ""
+            entry.is_plain_text = not fields and starts not in ("(", ":")
+            entry.holds_a_place = not (entry.is_plain_text and self._has_metadata)
+            self.finished.append(entry)
+        self._draft = _Draft(self._source)
+
+    def _read_comment(self, number: int, text: str) -> None:
+        if umr := _UMR_SENTENCE.fullmatch(text):
+            self._umr_part = "header"
+            self._add_fields(number, [("umr", ""), *([("tok", umr[1])] if umr[1] else [])])
+        elif _UMR_GRAPH.match(text) and self._umr_part:
+            self._umr_part = "graph"
+        elif _UMR_OTHER_LAYER.fullmatch(text) and self._umr_part:
+            self._umr_part = "other"
+        elif fields := metadata_fields(text):
+            self._umr_part = self._umr_part if self._umr_part == "header" else None
+            self._add_fields(number, fields)
+        self._comments.append(text)
+        if self._draft.fields and not self._draft.entry.body:
+            self._keep_comments()
+
+    def _add_fields(self, number: int, fields: list[tuple[str, str]]) -> None:
+        self._has_metadata = True
+        if self._draft.entry.body or any(self._belongs_to_next(key) for key, _ in fields):
+            self.end_entry()
+        self._draft.entry.line = self._draft.entry.line or number
+        for key, value in fields:
+            self._draft.fields.setdefault(key, []).append(value)
+
+    def _belongs_to_next(self, key: str) -> bool:
+        """Whether a field shows that the metadata before it has no graph."""
+        keys = list(self._draft.fields)
+        if key in ("snt", "tok"):  # on adjacent lines, these are several references for one graph
+            return key in keys and (self._after_blank or key != keys[-1])
+        return key in keys or (self._after_blank and "snt" in keys)
+
+    def _read_body(self, number: int, line: str) -> None:
+        structure = _OPAQUE.sub(lambda found: "" if found[0].startswith("#") else '""', line)
+        opened = structure.count("(") - structure.count(")")
+        if self._draft.entry.body and self._starts_entry(line, opened):
+            self.end_entry()
+        draft = self._draft
+        if not draft.entry.body:
+            self._keep_comments()
+        self._comments.clear()
+        draft.entry.line = draft.entry.line or number
+        draft.entry.body.append((number, line))
+        draft.depth += opened
+        draft.awaits_value = bool(_ENDS_IN_ROLE.search(structure[-200:]))
+
+    def _starts_entry(self, line: str, opened: int) -> bool:
+        draft, text = self._draft, line.lstrip()
+        if not text.startswith("("):
+            return draft.depth <= 0 and not text.startswith((":", ")"))
+        if draft.awaits_value:
+            # The role's value, unless it stands like a graph of its own after one that was cut off.
+            alone = self._after_blank or (opened == 0 and not draft.fields)
+            return alone and line.startswith("(")
+        # Straight after a graph with metadata, another one is a fault of the same entry.
+        return self._after_blank or bool(self._comments) or not draft.fields
+
+    def _keep_comments(self) -> None:
+        self._draft.entry.comments += self._comments
+        self._comments.clear()
+
+
+def metadata_fields(comment: str) -> list[tuple[str, str]]:
+    """The `::id`, `::snt` and `::tok` fields of a comment line."""
+    fields = []
+    rest = comment if comment.lstrip("# \t\xa0").startswith("::") else ""
+    while found := _FIELD.search(rest):
+        key, rest = found[1], rest[found.end() :]
+        end = (_NEXT_FIELD if key == "id" else _FIELD_AFTER_SENTENCE).search(rest)
+        cut = end.start() if end else len(rest)
+        fields.append((key, rest[:cut].strip()))
+        rest = rest[cut:]
+    return fields
+
+
+def _split_between_graphs(line: str) -> Iterator[str]:
+    """Cut a line wherever one whole graph is followed by another."""
+    start = depth = 0
+    if re.search(r"\)\s*\(", line) and line.lstrip().startswith("("):
+        for found in re.finditer(rf"{_OPAQUE.pattern}|(\()|(\))", line):
+            if found[1] and depth == 0 and line[start : found.start()].rstrip().endswith(")"):
+                yield line[start : found.start()]
+                start = found.start()
+            depth += bool(found[1]) - bool(found[2])
+    yield line[start:]

@@ -1,0 +1,59 @@
+"""The entries of any file or folder of graphs."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TextIO
+
+from fairseq_amr.corpus.entry import Entry, RawEntry
+from fairseq_amr.corpus.files import STANDARD_INPUT, bounded_lines, open_text, source_name
+from fairseq_amr.corpus.json_entries import json_entries
+from fairseq_amr.corpus.penman_entries import penman_entries
+from fairseq_amr.errors import InputError
+
+_JSON_OPENING = re.compile(r'\s*(\{|\[\s*[{"\]])')
+_DOCUMENTATION = re.compile(r"(readme|licen[cs]e)\b", re.IGNORECASE)
+
+
+def read_entries(*paths: str | Path) -> Iterator[Entry]:
+    """Raises InputError at the first broken entry."""
+    return (entry.parse() for entry in raw_entries(paths))
+
+
+def raw_entries(paths: Iterable[str | Path]) -> Iterator[RawEntry]:
+    """Every entry, broken ones included. Raises InputError where a file cannot be read further."""
+    for path in paths:
+        for file in _files(path):
+            empty = True
+            for entry in _file_entries(file):
+                empty = False
+                yield entry
+            if empty:
+                raise InputError(f"no graphs in {source_name(file)}")
+
+
+def _files(path: str | Path) -> list[str | Path]:
+    if path == STANDARD_INPUT or not Path(path).is_dir():
+        return [path]
+    files = [
+        file
+        for file in sorted(Path(path).rglob("*"))
+        if file.is_file()
+        and not _DOCUMENTATION.match(file.name)
+        and not any(part.startswith(".") for part in file.relative_to(path).parts)
+    ]
+    if not files:
+        raise InputError(f"no graphs in {path}: the folder has no files")
+    return list(files)
+
+
+def _file_entries(path: str | Path) -> Iterator[RawEntry]:
+    with open_text(path) as stream:
+        yield from stream_entries(stream, source_name(path))
+
+
+def stream_entries(stream: TextIO, source: str) -> Iterator[RawEntry]:
+    opening = stream.read(4096)
+    if _JSON_OPENING.match(opening):
+        return json_entries(stream, source, opening)
+    return penman_entries(bounded_lines(stream, source, opening), source)

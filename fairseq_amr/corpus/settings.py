@@ -1,0 +1,73 @@
+"""How graphs and sentences become tokens, and tokens a sentence again.
+
+`prepare` writes the settings beside its output. From there they travel in the dictionary, and with
+it into checkpoints and model folders, so that no later command needs to be told them.
+"""
+
+import json
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.formats import PREPARED_TEXT
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.line import encode_line
+from fairseq_amr.graph.normalize import normalize
+from fairseq_amr.text import moses
+from fairseq_amr.text.escape import escape, unescape
+from fairseq_amr.text.words import join_words, split_words
+
+SETTINGS_FILE = "settings.json"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    lowercase: bool = False  # lower-cased and tokenised, as in Wang, Wan and Jin (2020)
+    keep_senses: bool = False
+    normalize_inverses: bool = False
+    min_count: int = 2  # training pairs that a whole word or a role needs to get an embedding
+    sentencepiece: int = 0  # the number of pieces; 0 for whole words
+
+    def graph_tokens(self, graph: Graph) -> list[str]:
+        return encode_line(self._normalize(graph))
+
+    def sentence_tokens(self, sentence: str, graph: Graph) -> list[str]:
+        if self.lowercase:
+            return [escape(token.lower()) for token in moses.tokenize(sentence)]
+        labels = {node.label for node in self._normalize(graph).nodes}
+        return split_words(moses.detokenize(sentence), labels)
+
+    def finish(self, tokens: Iterable[str]) -> str:
+        """The sentence that the tokens spell, always on one line."""
+        sentence = " ".join(map(unescape, tokens)) if self.lowercase else join_words(tokens)
+        return " ".join(sentence.split())
+
+    def _normalize(self, graph: Graph) -> Graph:
+        return normalize(graph, keep_senses=self.keep_senses, lowercase=self.lowercase)
+
+    def to_json(self) -> str:
+        return json.dumps({**PREPARED_TEXT.stamp(), "settings": asdict(self)}, indent=2) + "\n"
+
+    @classmethod
+    def from_values(cls, values: Any) -> "Settings":
+        """Raises TypeError for anything but what `asdict` gives."""
+        settings = cls(**values)
+        for name, default in asdict(cls()).items():
+            if type(getattr(settings, name)) is not type(default):
+                raise TypeError(f"{name} must be of type {type(default).__name__}")
+        return settings
+
+    @classmethod
+    def read(cls, folder: Path) -> "Settings":
+        path = folder / SETTINGS_FILE
+        try:
+            stored = json.loads(path.read_bytes())
+            PREPARED_TEXT.check(stored, path)
+            return cls.from_values(stored["settings"])
+        except FileNotFoundError:
+            cause = "not found; write the training files with `fairseq-amr prepare`"
+            raise InputError(cause, str(path)) from None
+        except (ValueError, TypeError, KeyError) as error:
+            raise InputError(f"damaged settings: {error}", str(path)) from None

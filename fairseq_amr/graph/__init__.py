@@ -1,0 +1,1 @@
+"""Internal: the graph type, and its PENMAN and one-line forms."""

@@ -1,0 +1,128 @@
+"""The tokens of one PENMAN graph, checked so that every character is accounted for.
+
+penman is lenient: it reads `(t)` or a role with no value, and stops without a word at a surplus
+bracket. Here each of those is an error at its line. What passes has lost its comments and
+alignments, has plain quotes, and is read by penman as exactly one tree.
+"""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from fairseq_amr import limits
+from fairseq_amr.errors import InputError
+
+_CURLY = r"[“„][^“”\"]*[”“\"]"
+STRING = rf'"[^"\\]*(?:\\.[^"\\]*)*"|{_CURLY}'
+_NAME = r'[^\s"()/:~“”„]'
+_TOKEN = re.compile(
+    rf"(?P<comment>#.*)|(?P<open>\()|(?P<close>\))|(?P<slash>/)"
+    rf"|(?:(?P<string>{STRING})|(?P<role>:{_NAME}+)|(?P<symbol>{_NAME}+))"
+    r"(?:~(?:[a-zA-Z]\.?)?[0-9]+(?:,[0-9]+)*(?![^\s():/]))?"
+    r"|(?P<other>\S)"
+)
+_QUOTE_IT = "put the value in double quotes"
+_LINEARISED = "this looks like a linearised graph, not PENMAN"
+
+# For each place in a graph, the kinds of token that may come next and the place that they lead to.
+_GRAMMAR = {
+    "start": {"open": "variable"},
+    "variable": {"symbol": "slash"},
+    "slash": {"slash": "concept"},
+    "concept": {"symbol": "edges", "string": "edges"},
+    "edges": {"role": "value", "close": "edges"},
+    "value": {"open": "variable", "symbol": "edges", "string": "edges"},
+    "end": {},
+}
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    line: int
+
+
+def tokenize(lines: Iterable[tuple[int, str]]) -> list[Token]:
+    """The tokens of the one graph that the numbered lines hold."""
+    tokens: list[Token] = []
+    place, depth, roles = "start", 0, 0
+    for token in _scan(lines):
+        if token.kind not in _GRAMMAR[place]:
+            raise _unexpected(token, place, tokens)
+        tokens.append(token)
+        depth += (token.kind == "open") - (token.kind == "close")
+        roles += token.kind == "role"
+        place = _GRAMMAR[place][token.kind] if depth else "end"
+        if depth > limits.MAX_DEPTH:
+            cause = f"the graph is nested deeper than the limit of {limits.MAX_DEPTH} levels"
+            raise InputError(cause, line=tokens[0].line)
+        if roles > limits.MAX_EDGES:
+            cause = f"the graph has more than the limit of {limits.MAX_EDGES:,} edges"
+            raise InputError(cause, line=tokens[0].line)
+    if not tokens:
+        raise InputError("there is no graph")
+    if depth:
+        cause = f"the graph that starts here is never closed: {depth} ')' missing"
+        raise InputError(cause, line=tokens[0].line)
+    return tokens
+
+
+def unquote(text: str) -> str:
+    return re.sub(r'\\(["\\])', r"\1", text[1:-1]) if text.startswith('"') else text
+
+
+def quote(label: str) -> str:
+    return '"' + re.sub(r'["\\]', r"\\\g<0>", label) + '"'
+
+
+def is_symbol(label: str) -> bool:
+    """Whether PENMAN can hold the label without quotes."""
+    return not label.startswith("#") and re.fullmatch(f"{_NAME}+", label) is not None
+
+
+def _scan(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
+    for number, line in lines:
+        for found in _TOKEN.finditer(line):
+            kind = str(found.lastgroup)
+            text = found[kind]
+            if kind == "string" and not text.startswith('"'):
+                text = quote(text[1:-1])
+            if kind != "comment":
+                yield Token(kind, text, number)
+
+
+def _unexpected(token: Token, place: str, before: list[Token]) -> InputError:
+    shown = repr(token.text[:40])
+    last = before[-1] if before else token
+    line = token.line
+    if place == "start":
+        cause = f"expected a PENMAN graph, which starts with '(', but found {shown}"
+    elif place == "end" and token.kind == "open":
+        cause = "a second top node: one entry holds one connected graph"
+    elif place == "end" and token.kind in ("close", "role"):
+        cause = f"one ')' too many: the graph is already closed before {shown}"
+    elif place == "end":
+        cause = f"stray text after the graph: {shown}"
+    elif token.text in ('"', "“", "”", "„"):
+        cause = "a quoted string is not closed on its line"
+    elif last.text.startswith("<pointer"):
+        cause = f"{_LINEARISED}: it has <pointer:N> tokens in place of variables"
+    elif token.kind == "other" or (token.kind == "slash" and place in ("edges", "value")):
+        cause = (
+            f"unexpected {shown} after {last.text[:40]!r}; if it is part of a value, {_QUOTE_IT}"
+        )
+    elif place == "variable":
+        cause = f"expected a variable after '(', but found {shown}"
+    elif place == "slash":
+        cause, line = f"node {last.text[:40]!r} has no '/ concept'", last.line
+        if len(before) == 2:
+            cause += f"; if it is a concept, {_LINEARISED}"
+    elif place == "concept":
+        cause, line = f"node {before[-2].text[:40]!r} has no concept after its '/'", last.line
+    elif place == "value":
+        cause, line = f"role {last.text[:40]!r} has no value", last.line
+        if last.text[1].isdigit():
+            cause += f"; if the colon is part of a value, {_QUOTE_IT}"
+    else:
+        cause = f"expected a role or ')' after {last.text[:40]!r}, but found {shown}"
+    return InputError(cause, line=line)

@@ -1,0 +1,92 @@
+"""From PENMAN text to a `Graph`.
+
+penman builds the tree. Its interpretation of the tree is not used, because that turns inverse roles
+round and merges nodes that share a variable.
+
+>>> graph, _ = parse_lines([(1, "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))")])
+>>> graph.edges[-1]
+Edge(source=2, role=':ARG0', target=1)
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+import penman
+
+from fairseq_amr.errors import InputError
+from fairseq_amr.graph.graph import Edge, Graph, Node
+from fairseq_amr.graph.lexer import Token, tokenize, unquote
+from fairseq_amr.graph.roles import canonical_role, in_numeric_order
+
+_NUMBERED_VARIABLE = re.compile(r"[a-z]{1,2}[0-9]+|s[0-9]+[a-z][0-9]*")  # AMR's and UMR's
+
+
+class Remark(NamedTuple):
+    """Something odd in a graph whose meaning is clear all the same."""
+
+    line: int
+    message: str
+
+
+def parse_lines(lines: Iterable[tuple[int, str]]) -> tuple[Graph, list[Remark]]:
+    """The one graph in these numbered lines."""
+    tokens = tokenize(lines)
+    # Given as a list, because penman would split a string at U+0085 and its kin.
+    (tree,) = penman.iterparse([" ".join(token.text for token in tokens)])
+    builder = _Builder(tokens)
+    builder.add_node(tree.node)
+    return builder.finish(), builder.remarks
+
+
+class _Builder:
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        # penman's tree has no positions, but it has nodes and roles in the order of the tokens.
+        self._node_lines = (token.line for token in tokens if token.kind == "open")
+        self._role_lines = (token.line for token in tokens if token.kind == "role")
+        self._nodes: list[Node] = []
+        self._branches: list[tuple[int, str, int | str, int]] = []  # source, role, value, line
+        self._definitions: dict[str, list[tuple[int, int]]] = defaultdict(list)  # node, line
+        self.remarks: list[Remark] = []
+
+    def add_node(self, node: Any) -> None:
+        variable, ((_, concept), *branches) = node
+        index = len(self._nodes)
+        self._nodes.append(Node(unquote(concept)))
+        self._definitions[variable].append((index, next(self._node_lines)))
+        for role, value in branches:
+            target = value if isinstance(value, str) else len(self._nodes)
+            self._branches.append((index, canonical_role(role), target, next(self._role_lines)))
+            if not isinstance(value, str):
+                self.add_node(value)
+
+    def finish(self) -> Graph:
+        edges = []
+        for source, role, value, line in self._branches:
+            target = value if isinstance(value, int) else self._resolve(source, role, value, line)
+            edges.append(Edge(source, role, target))
+        for variable, definitions in self._definitions.items():
+            if len(definitions) > 1:
+                message = f"variable {variable!r} is defined again; read as a separate node"
+                self.remarks.append(Remark(definitions[1][1], message))
+        return Graph.rooted(self._nodes, in_numeric_order(edges))
+
+    def _resolve(self, source: int, role: str, value: str, line: int) -> int:
+        """The node that a bare value stands for: one defined elsewhere, or a new constant."""
+        definitions = self._definitions.get(value, [])
+        if len(definitions) == 1:
+            return definitions[0][0]
+        if definitions:
+            first, second = (line for _, line in definitions[:2])
+            cause = f"variable {value!r} is ambiguous: it is defined on lines {first} and {second}"
+            raise InputError(cause, line=line)
+        numbered = _NUMBERED_VARIABLE.fullmatch(value)
+        if re.fullmatch(r":ARG\d+(-of)?", role) and (numbered or re.fullmatch("[a-z]", value)):
+            cause = f"variable {value!r} is never defined; if it is a constant, put it in quotes"
+            raise InputError(cause, line=line)
+        if numbered and self._nodes[source].label != "name":
+            message = f"{value!r} looks like a variable but is never defined; read as a constant"
+            self.remarks.append(Remark(line, message))
+        self._nodes.append(Node(unquote(value), constant=True))
+        return len(self._nodes) - 1

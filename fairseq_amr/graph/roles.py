@@ -1,0 +1,42 @@
+"""How roles are spelled, ordered and inverted."""
+
+import re
+from collections import defaultdict
+from collections.abc import Sequence
+
+from fairseq_amr.graph.graph import Edge
+
+_ARGUMENT = re.compile(r":arg(?=\d)")
+_NUMBERED = re.compile(r"(:op|:snt)([0-9]{1,9})")
+_NOT_INVERSE = {":consist-of", ":prep-on-behalf-of", ":prep-out-of"}
+
+
+def canonical_role(role: str) -> str:
+    """
+    >>> canonical_role(":arg0-OF"), canonical_role(":NAME")
+    (':ARG0-of', ':name')
+    """
+    return _ARGUMENT.sub(":ARG", role.lower())
+
+
+def uninverted(role: str) -> str | None:
+    """The role that this one is the inverse of, if any.
+
+    >>> uninverted(":ARG0-of"), uninverted(":consist-of"), uninverted(":consist-of-of")
+    (':ARG0', None, ':consist-of')
+    """
+    is_inverse = role.endswith("-of") and role not in _NOT_INVERSE and role != ":-of"
+    return role.removesuffix("-of") if is_inverse else None
+
+
+def in_numeric_order(edges: Sequence[Edge]) -> list[Edge]:
+    """Sort each node's `:opN` and `:sntN` edges by N. All other edges keep their places."""
+    families = defaultdict(list)
+    for place, edge in enumerate(edges):
+        if numbered := _NUMBERED.fullmatch(edge.role):
+            families[edge.source, numbered[1]].append((int(numbered[2]), place))
+    ordered = list(edges)
+    for family in families.values():
+        for (_, place), (_, origin) in zip(family, sorted(family), strict=True):
+            ordered[place] = edges[origin]
+    return ordered

@@ -1,0 +1,1 @@
+"""Internal: words, their spelling as tokens, and tokenisation."""

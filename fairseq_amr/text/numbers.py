@@ -1,0 +1,53 @@
+"""The numbers that an English sentence states, in digits or in words.
+
+>>> sorted(map(float, numbers_in("Twenty-six of 1,500 ships, worth 2.5 million, came third.")))
+[2.5, 3.0, 6.0, 20.0, 26.0, 1500.0, 2500000.0]
+"""
+
+import re
+from fractions import Fraction
+
+_CARDINALS = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"
+)
+_ORDINALS = (
+    "zeroth first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth "
+    "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth "
+    "thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth"
+)
+_SMALL = {
+    word: Fraction(value)
+    for words in (_CARDINALS, _ORDINALS)
+    for word, value in zip(words.split(), [*range(20), *range(20, 100, 10)], strict=True)
+} | {"once": Fraction(1), "twice": Fraction(2), "half": Fraction(1, 2)}
+_SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
+_DIGITS = r"[0-9]{1,30}(?:,[0-9]{3}){0,9}(?:\.[0-9]{1,30})?"
+_TOKEN = re.compile(rf"{_DIGITS}|[a-z]+|[^\s-]")
+
+
+def parse_number(text: str) -> Fraction | None:
+    """The value of an unsigned number in digits."""
+    return Fraction(text.replace(",", "")) if re.fullmatch(_DIGITS, text) else None
+
+
+def numbers_in(sentence: str) -> set[Fraction]:
+    """Every number, and every compound that adjacent number words make."""
+    found = set()
+    total = part = Fraction(0)  # of "two thousand five hundred": 2000 and 500
+    for token in _TOKEN.findall(sentence.lower()):
+        if (value := _SMALL.get(token, parse_number(token))) is not None:
+            if token not in _SMALL or part % (10 if value < 10 else 100):
+                total = part = Fraction(0)  # "two three" is two numbers
+            part += value
+            found.add(value)
+        elif token in _SCALES:
+            part = (part or Fraction(1)) * _SCALES[token]
+            if _SCALES[token] >= 1000:
+                total, part = total + part, Fraction(0)
+        else:
+            if token != "and":
+                total = part = Fraction(0)
+            continue
+        found.add(total + part)
+    return found
