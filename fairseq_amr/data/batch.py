@@ -1,0 +1,91 @@
+"""Graphs and sentences in the ids that a model works with.
+
+A model knows the dictionary's first `num_words` ids. Each label of a graph that is not one of them
+gets a *copy slot*: the ids from `num_words` on, counted afresh in each graph. A word of the
+sentence that equals such a label has the slot's id, and can only be said by copying.
+"""
+
+from collections.abc import Sequence
+from itertools import accumulate, chain
+from typing import TypedDict
+
+import torch
+from torch import Tensor
+
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.graph.graph import Edge
+from fairseq_amr.graph.line import decode_line
+from fairseq_amr.graph.roles import uninverted
+from fairseq_amr.text.escape import escape
+
+
+class GraphBatch(TypedDict):
+    """Several graphs packed into one. A dict, because fairseq moves only dicts between devices."""
+
+    pieces: Tensor  # (pieces,) the word ids whose embeddings make up each node's label
+    piece_offsets: Tensor  # (nodes,) where each node's ids start in `pieces`
+    sources: Tensor  # (edges,) node numbers
+    targets: Tensor  # (edges,)
+    roles: Tensor  # (edges,)
+    copy_ids: Tensor  # (batch, most nodes) what copying each node says; padded
+    num_slots: int  # the most slots that any of the graphs has
+
+
+class IndexedGraph:
+    """One graph, rebuilt from its binarized line."""
+
+    def __init__(self, ids: Sequence[int], dictionary: GraphDictionary) -> None:
+        graph = decode_line(dictionary.tokens(ids))
+        labels = [escape(node.label) for node in graph.nodes]
+        self._dictionary = dictionary
+        self._slot_ids: dict[str, int] = {}
+        self.pieces = [dictionary.word_ids(label) for label in labels]
+        self.copy_ids = [self._copy_id(*node) for node in zip(labels, self.pieces, strict=True)]
+        self.slots = list(self._slot_ids)
+        edges = graph.edges
+        if dictionary.settings.normalize_inverses:
+            edges = tuple(map(_in_base_direction, edges))
+        self.edges = [(source, dictionary.role_id(role), target) for source, role, target in edges]
+
+    def sentence_ids(self, spelled: Sequence[int]) -> list[int]:
+        """A binarized sentence in model ids. A rare word that the graph lacks is `<unk>`."""
+        ids = []
+        for word in self._dictionary.tokens(spelled):
+            slot = self._slot_ids.get(word)
+            ids += self._dictionary.word_ids(word) if slot is None else [slot]
+        return [*ids, self._dictionary.eos()]
+
+    def _copy_id(self, label: str, pieces: list[int]) -> int:
+        if len(pieces) == 1 and pieces[0] != self._dictionary.unk():
+            return pieces[0]
+        return self._slot_ids.setdefault(label, self._dictionary.num_words + len(self._slot_ids))
+
+
+def pack(graphs: Sequence[IndexedGraph], pad: int) -> GraphBatch:
+    labels = [pieces for graph in graphs for pieces in graph.pieces]
+    first_nodes = accumulate((len(graph.pieces) for graph in graphs), initial=0)
+    edges = [
+        (first + source, role, first + target)
+        for graph, first in zip(graphs, first_nodes, strict=False)
+        for source, role, target in graph.edges
+    ]
+    sources, roles, targets = torch.tensor(edges, dtype=torch.long).view(-1, 3).T.contiguous()
+    return GraphBatch(
+        pieces=torch.tensor(list(chain.from_iterable(labels))),
+        piece_offsets=torch.tensor(list(accumulate(map(len, labels[:-1]), initial=0))),
+        sources=sources,
+        targets=targets,
+        roles=roles,
+        copy_ids=padded([graph.copy_ids for graph in graphs], pad),
+        num_slots=max(len(graph.slots) for graph in graphs),
+    )
+
+
+def padded(rows: Sequence[list[int]], pad: int) -> Tensor:
+    width = max(map(len, rows))
+    return torch.tensor([row + [pad] * (width - len(row)) for row in rows])
+
+
+def _in_base_direction(edge: Edge) -> Edge:
+    base = uninverted(edge.role)
+    return edge if base is None else Edge(edge.target, base, edge.source)

@@ -1,0 +1,128 @@
+"""Binarized graphs, with or without their sentences, as a fairseq dataset."""
+
+import logging
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from fairseq.data import FairseqDataset
+from fairseq.data.data_utils import batch_by_size
+from numpy.typing import NDArray
+from torch import Tensor
+
+from fairseq_amr.data.batch import IndexedGraph, pack, padded
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.graph.line import is_word
+
+logger = logging.getLogger(__name__)
+
+Indices = NDArray[np.int64]
+
+
+class Example(NamedTuple):
+    id: int
+    source: list[int]  # spelled out, as binarized
+    graph: IndexedGraph
+    target: list[int] | None  # spelled out
+
+
+def collate(examples: Sequence[Example], dictionary: GraphDictionary) -> dict[str, Any]:
+    """A fairseq sample. `target` is spelled out, for printing; `model_target` has copy slots."""
+    pad = dictionary.pad()
+    net_input = {
+        "src_tokens": padded([example.source for example in examples], pad),
+        "src_lengths": torch.tensor([len(example.source) for example in examples]),
+        "graphs": pack([example.graph for example in examples], pad),
+    }
+    sample = {
+        "id": torch.tensor([example.id for example in examples]),
+        "nsentences": len(examples),
+        "net_input": net_input,
+        "slots": [example.graph.slots for example in examples],
+        "target": None,
+    }
+    pairs = [(each.graph, each.target) for each in examples if each.target is not None]
+    if pairs:
+        targets = [graph.sentence_ids(target) for graph, target in pairs]
+        net_input["prev_output_tokens"] = padded([ids[-1:] + ids[:-1] for ids in targets], pad)
+        sample["target"] = padded([target for _, target in pairs], pad)
+        sample["model_target"] = padded(targets, pad)
+        sample["ntokens"] = sum(map(len, targets))
+    return sample
+
+
+class GraphDataset(FairseqDataset):
+    """`--max-tokens` counts a pair's nodes or its words, whichever are more."""
+
+    def __init__(
+        self,
+        graphs: Sequence[Tensor],
+        sentences: Sequence[Tensor] | None,
+        dictionary: GraphDictionary,
+        *,
+        shuffle: bool = False,
+        max_nodes: int = 0,
+        max_words: int = 0,
+    ) -> None:
+        self._graphs = graphs
+        self._sentences = sentences
+        self._dictionary = dictionary
+        self._shuffle = shuffle
+        opens_word = np.array([is_word(symbol) for symbol in dictionary.symbols])
+        opens_word[dictionary.continues] = opens_word[dictionary.eos()] = False
+        is_step = opens_word | (np.arange(len(dictionary)) < dictionary.num_words)
+        self._nodes = _count(graphs, opens_word)
+        self._steps = self._nodes if sentences is None else _count(sentences, is_step)
+        self.sizes = np.maximum(self._nodes, self._steps)
+
+        self._kept = np.ones(len(graphs), dtype=bool)
+        if max_nodes:
+            self._kept &= self._nodes <= max_nodes
+        if max_words and sentences is not None:
+            self._kept &= _count(sentences, opens_word) <= max_words
+        if not self._kept.all():
+            logger.info(f"leaving out {(~self._kept).sum():,} of {len(graphs):,} pairs as too long")
+
+    def __len__(self) -> int:
+        return len(self._graphs)
+
+    def __getitem__(self, index: int) -> Example:
+        source = self._graphs[index].tolist()
+        target = None if self._sentences is None else self._sentences[index].tolist()
+        return Example(int(index), source, IndexedGraph(source, self._dictionary), target)
+
+    def collater(self, samples: Sequence[Example]) -> dict[str, Any]:
+        return collate(samples, self._dictionary) if samples else {}
+
+    def num_tokens(self, index: int) -> int:
+        return int(self.sizes[index])
+
+    def size(self, index: int) -> int:
+        return int(self.sizes[index])
+
+    def ordered_indices(self) -> Indices:
+        indices = np.flatnonzero(self._kept)
+        if self._shuffle:
+            indices = np.random.permutation(indices)
+        return indices[np.lexsort((self._nodes[indices], self._steps[indices]))]
+
+    def filter_indices_by_size(self, indices: Indices, max_sizes: Any) -> tuple[Indices, list[int]]:
+        return indices, []  # the model has no position limit, so nothing need be skipped
+
+    def batch_by_size(
+        self,
+        indices: Indices,
+        max_tokens: int | None = None,
+        max_sentences: int | None = None,
+        required_batch_size_multiple: int = 1,
+    ) -> Any:
+        # fairseq would refuse a pair above the budget; this gives it a batch of its own.
+        sizes = np.clip(self.sizes[indices], 1, max_tokens)
+        multiple = required_batch_size_multiple
+        return batch_by_size(indices, None, sizes, max_tokens, max_sentences, multiple)
+
+
+def _count(lines: Sequence[Tensor], counted: NDArray[np.bool_]) -> Indices:
+    counts = (counted[lines[index].numpy()].sum() for index in range(len(lines)))
+    return np.fromiter(counts, dtype=np.int64, count=len(lines))

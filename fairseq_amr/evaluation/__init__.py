@@ -1,0 +1,1 @@
+"""Internal: scores for generated sentences."""

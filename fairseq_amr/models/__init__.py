@@ -1,0 +1,1 @@
+"""Internal: fairseq models, each composed of an encoder and a decoder."""

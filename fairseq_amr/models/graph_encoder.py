@@ -1,0 +1,49 @@
+"""The Graph Transformer's encoder (Wang, Wan and Jin 2020, section 3.3)."""
+
+import torch
+from fairseq.models import FairseqEncoder
+from torch import Tensor, nn
+
+from fairseq_amr.data.batch import GraphBatch
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.modules.embedding import WordEmbedding
+from fairseq_amr.modules.graph_layer import GraphLayer
+from fairseq_amr.modules.linear import linear
+from fairseq_amr.modules.memory import Memory
+
+
+class GraphEncoder(FairseqEncoder):
+    def __init__(
+        self,
+        dictionary: GraphDictionary,
+        embedding: WordEmbedding,
+        *,
+        dim: int,
+        heads: int,
+        layers: int,
+        dropout: float,
+        output_gain: float = 1.0,
+    ) -> None:
+        super().__init__(dictionary)
+        self.embedding = embedding
+        self.roles = nn.Embedding(dictionary.num_roles, dim)
+        self.dropout = nn.Dropout(dropout)
+        self.layers = nn.ModuleList(GraphLayer(dim, heads, dropout) for _ in range(layers))
+        # The paper gives W_h the width d_emb, but Eq. 13 and 16 need d_model.
+        self.output = linear(2 * dim, dim, bias=False, gain=output_gain)
+
+    def forward(self, src_tokens: Tensor, src_lengths: Tensor, graphs: GraphBatch) -> Memory:
+        """Reads only `graphs`; the tokens that it was built from are there for fairseq."""
+        labels = self.embedding.labels(graphs["pieces"], graphs["piece_offsets"])
+        head = tail = self.dropout(labels)  # Eq. 4: (nodes, dim)
+        roles = self.roles(graphs["roles"])  # (edges, dim)
+        for layer in self.layers:
+            head, tail = layer(head, tail, graphs["sources"], roles, graphs["targets"])
+        nodes = self.output(torch.cat([head, tail], dim=1))  # Eq. 10
+
+        present = graphs["copy_ids"] != self.dictionary.pad()  # (batch, most nodes)
+        states = nodes.new_zeros(*present.shape, nodes.size(1)).index_put((present,), nodes)
+        return Memory(states, present, graphs["copy_ids"], graphs["num_slots"])
+
+    def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
+        return encoder_out.reordered(new_order)

@@ -1,0 +1,120 @@
+"""A trained Graph Transformer, from a checkpoint or a model folder, and to a model folder."""
+
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+import safetensors.torch
+import torch
+from torch import Tensor
+
+from fairseq_amr.corpus.settings import SETTINGS_FILE
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.errors import ModelError
+from fairseq_amr.model_folder import read_manifest, write_folder
+from fairseq_amr.models.checkpoint import read_checkpoint
+from fairseq_amr.models.graph_transformer import OPTIONS, GraphTransformer, GraphTransformerConfig
+from fairseq_amr.system import MAX_BEAM
+
+WEIGHTS_FILE = "weights.safetensors"
+DICTIONARY_FILE = "dictionary.txt"
+# The path of the vectors that training started from means nothing on another machine.
+_STORED_OPTIONS = {option.name for option in OPTIONS} - {"encoder_embed_path"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Search:
+    beam: int = 6  # as in the paper
+    lenpen: float = 1.0
+
+    def __post_init__(self) -> None:
+        if not (
+            isinstance(self.beam, int) and 1 <= self.beam <= MAX_BEAM and abs(self.lenpen) < 10
+        ):
+            raise ValueError(f"the search is out of range: {self}")
+
+
+@dataclass(frozen=True, kw_only=True)
+class StoredModel:
+    source: Path
+    options: dict[str, Any]
+    dictionary: GraphDictionary
+    weights: dict[str, Tensor]
+    search: Search = field(default_factory=Search)
+
+    def build(self) -> GraphTransformer:
+        try:
+            config = GraphTransformerConfig(**self.options)
+            with torch.random.fork_rng(devices=[]):  # leave the caller's random numbers alone
+                model = GraphTransformer(config, self.dictionary)
+        except (TypeError, ValueError, RuntimeError) as error:
+            raise ModelError(f"{self.source}: damaged model: {error}") from None
+        return self.load_into(model)
+
+    def load_into(self, model: GraphTransformer) -> GraphTransformer:
+        model.upgrade_state_dict(self.weights)
+        tensors = _distinct_tensors(model)
+        unused = self.weights.keys() - model.state_dict().keys()
+        misfits = [
+            n
+            for n, t in tensors.items()
+            if n not in self.weights or self.weights[n].shape != t.shape
+        ]
+        if misfits or unused:
+            name = min([*misfits, *unused])
+            raise ModelError(f"{self.source}: damaged model: {name} does not fit the architecture")
+        for name, tensor in tensors.items():
+            tensor.copy_(self.weights[name])
+        return model
+
+
+def read_model(path: Path) -> StoredModel:
+    try:
+        return _read_folder(path) if path.is_dir() else _read_checkpoint(path)
+    except (KeyError, TypeError, ValueError, AttributeError, safetensors.SafetensorError) as error:
+        raise ModelError(f"{path}: damaged model: {error!r}") from None
+
+
+def export(stored: StoredModel, search: Search, folder: Path) -> None:
+    files = {
+        WEIGHTS_FILE: safetensors.torch.save(_distinct_tensors(stored.build())),
+        DICTIONARY_FILE: stored.dictionary.to_text().encode(),
+        SETTINGS_FILE: stored.dictionary.settings.to_json().encode(),  # for `prepare --like`
+    }
+    write_folder(
+        folder,
+        system="graph_transformer",
+        options=stored.options,
+        search=asdict(search),
+        files=files,
+    )
+
+
+def _read_folder(folder: Path) -> StoredModel:
+    manifest = read_manifest(folder)
+    manifest.read(folder, SETTINGS_FILE)
+    dictionary = manifest.read(folder, DICTIONARY_FILE).decode()
+    return StoredModel(
+        source=folder,
+        options=manifest.options,
+        dictionary=GraphDictionary.from_text(dictionary, folder / DICTIONARY_FILE),
+        weights=safetensors.torch.load(manifest.read(folder, WEIGHTS_FILE)),
+        search=Search(**manifest.search),
+    )
+
+
+def _read_checkpoint(path: Path) -> StoredModel:
+    state = read_checkpoint(path)
+    config = state["cfg"]["model"]
+    return StoredModel(
+        source=path,
+        options={name: value for name, value in config.items() if name in _STORED_OPTIONS},
+        dictionary=GraphDictionary.from_text(state["task_state"]["dictionary"], path),
+        weights=state["model"],
+    )
+
+
+def _distinct_tensors(model: GraphTransformer) -> dict[str, Tensor]:
+    """The state dict with each shared tensor once, under its first name."""
+    named = [*model.named_parameters(), *model.named_buffers()]
+    return {name: tensor.detach() for name, tensor in named}

@@ -1,0 +1,1 @@
+"""Internal: fairseq tasks. fairseq imports every module here when given `--user-dir`."""

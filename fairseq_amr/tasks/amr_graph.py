@@ -1,0 +1,241 @@
+"""The `amr_graph` task: where the stock fairseq commands meet graphs."""
+
+import json
+import logging
+from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import torch
+from fairseq import utils
+from fairseq.data.data_utils import load_indexed_dataset
+from fairseq.dataclass import FairseqDataclass
+from fairseq.tasks import FairseqTask, register_task
+from omegaconf import II, MISSING
+from torch import Tensor
+
+# fairseq never scans criterions/, so importing this module is what registers the whole plugin.
+import fairseq_amr.criterions.copy_generator  # noqa: F401
+from fairseq_amr.corpus.penman_entries import single_entry
+from fairseq_amr.corpus.prepare import GRAPH, TEXT
+from fairseq_amr.data.dataset import GraphDataset
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.vocabulary import build_dictionary
+from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
+from fairseq_amr.decoding.slots import spell_slots
+from fairseq_amr.errors import AmrError, InputError
+from fairseq_amr.formats import CHECKPOINT
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.line import OPEN
+from fairseq_amr.models.safe_loading import allow_fairseq_checkpoints
+from fairseq_amr.models.storage import read_model
+from fairseq_amr.tasks._validation_bleu import batch_statistics, log_bleu
+
+logger = logging.getLogger(__name__)
+
+allow_fairseq_checkpoints()
+
+
+@dataclass
+class AmrGraphConfig(FairseqDataclass):
+    data: str = field(
+        default=MISSING, metadata={"help": "binarized data; several folders take turns by epoch"}
+    )
+    max_train_nodes: int = field(
+        default=0, metadata={"help": "leave out training pairs with more nodes (0: keep all)"}
+    )
+    max_train_words: int = field(
+        default=0, metadata={"help": "leave out training pairs with more words (0: keep all)"}
+    )
+    init_model: str = field(
+        default="", metadata={"help": "model folder or checkpoint to fine-tune; sets the sizes too"}
+    )
+    eval_bleu: bool = field(default=False, metadata={"help": "log `bleu` in validation"})
+    eval_bleu_args: str = field(
+        default="{}", metadata={"help": 'search for --eval-bleu, as JSON: {"beam": 1}'}
+    )
+    train_subset: str = II("dataset.train_subset")
+
+
+@register_task("amr_graph", dataclass=AmrGraphConfig)
+class AmrGraphTask(FairseqTask):
+    def __init__(self, cfg: AmrGraphConfig, dictionary: GraphDictionary) -> None:
+        super().__init__(cfg)
+        self.dictionary = dictionary
+
+    @property
+    def source_dictionary(self) -> GraphDictionary:
+        return self.dictionary
+
+    @property
+    def target_dictionary(self) -> GraphDictionary:
+        return self.dictionary
+
+    @classmethod
+    def build_dictionary(
+        cls,
+        filenames: Iterable[str],
+        workers: int = 1,
+        threshold: int = -1,
+        nwords: int = -1,
+        padding_factor: int = 8,
+    ) -> GraphDictionary:
+        prefix = Path(min(filenames)).with_suffix("")  # either file leads to both
+        return build_dictionary(
+            prefix, min_count=threshold, max_words=nwords, padding_factor=padding_factor
+        )
+
+    @classmethod
+    def load_dictionary(cls, filename: str | Path) -> GraphDictionary:
+        return GraphDictionary.load(filename)
+
+    @classmethod
+    def setup_task(cls, cfg: AmrGraphConfig, **kwargs: Any) -> "AmrGraphTask":
+        folders = [Path(folder) for folder in utils.split_paths(cfg.data)]
+        first, *others = (folder / f"dict.{GRAPH}.txt" for folder in folders)
+        if not first.is_file():
+            cause = f"not found; binarize with `fairseq-preprocess -s {GRAPH} -t {TEXT}`"
+            raise InputError(cause, str(first))
+        dictionary = cls.load_dictionary(first)
+        for path in [*others, *(folder / f"dict.{TEXT}.txt" for folder in folders)]:
+            if path.is_file() and cls.load_dictionary(path).fingerprint != dictionary.fingerprint:
+                cause = f"differs from {first}; binarize with --joined-dictionary and one --srcdict"
+                raise InputError(cause, str(path))
+        return cls(cfg, dictionary)
+
+    def load_dataset(
+        self, split: str, epoch: int = 1, combine: bool = False, **kwargs: Any
+    ) -> None:
+        training = split == self.cfg.train_subset
+        folders = utils.split_paths(self.cfg.data)
+        folder = Path(folders[(epoch - 1) % len(folders) if training else 0])
+        prefix = f"{folder / split}.{GRAPH}-{TEXT}"
+        graphs, sentences = (
+            load_indexed_dataset(f"{prefix}.{side}", self.dictionary, combine=combine)
+            for side in (GRAPH, TEXT)
+        )
+        if graphs is None:
+            raise InputError(f"no binarized graphs for the split {split!r}", str(folder))
+        if sentences is not None and len(graphs) != len(sentences):
+            raise InputError(f"{len(graphs):,} graphs but {len(sentences):,} sentences", prefix)
+        self.datasets[split] = GraphDataset(
+            graphs,
+            sentences,
+            self.dictionary,
+            shuffle=training,
+            max_nodes=self.cfg.max_train_nodes if training else 0,
+            max_words=self.cfg.max_train_words if training else 0,
+        )
+
+    def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
+        if from_checkpoint:
+            return super().build_model(cfg, from_checkpoint)
+        if self.cfg.init_model:
+            stored = read_model(Path(self.cfg.init_model))
+            for name, value in stored.options.items():
+                if name != "dropout":
+                    setattr(cfg, name, value)  # in place, so that checkpoints record the sizes
+            return stored.load_into(super().build_model(cfg))
+        model = super().build_model(cfg)
+        model.start_from_scratch()
+        return model
+
+    def state_dict(self) -> dict[str, Any]:
+        return {**CHECKPOINT.stamp(), "dictionary": self.dictionary.to_text()}
+
+    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
+        CHECKPOINT.check(state_dict, "--path")
+
+    def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:
+        loss, sample_size, log = super().valid_step(sample, model, criterion)
+        if self.cfg.eval_bleu:
+            search = Namespace(**json.loads(self.cfg.eval_bleu_args))
+            results = self.search(self.build_generator([model], search), [model], sample)
+            hypotheses = [self.sentence(best["tokens"]) for best, *_ in results]
+            log |= batch_statistics(hypotheses, [self.sentence(ids) for ids in sample["target"]])
+        return loss, sample_size, log
+
+    def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
+        super().reduce_metrics(logging_outputs, criterion)
+        log_bleu(logging_outputs)
+
+    def build_generator(self, models: list[Any], args: Any, **options: Any) -> Any:
+        for flag in ("constraints", "print_alignment", "lm_path", "match_source_len"):
+            if getattr(args, flag, None):
+                raise AmrError(f"the amr_graph task does not support --{flag.replace('_', '-')}")
+        return super().build_generator(models, args, **{"seq_gen_cls": GraphGenerator, **options})
+
+    def inference_step(
+        self,
+        generator: Any,
+        models: list[Any],
+        sample: dict[str, Any],
+        prefix_tokens: Tensor | None = None,
+        constraints: Tensor | None = None,
+    ) -> Hypotheses:
+        if "graphs" not in sample["net_input"]:  # fairseq-interactive keeps only the tokens
+            tokens = sample["net_input"]["src_tokens"]
+            dataset = GraphDataset(list(tokens.cpu()), None, self.dictionary)
+            sample = dataset.collater([dataset[index] for index in range(len(dataset))])
+            sample = utils.move_to_cuda(sample, tokens.device) if tokens.is_cuda else sample
+        if prefix_tokens is not None:
+            prefix_tokens = sample["model_target"][:, : prefix_tokens.size(1)]
+        results = self.search(generator, models, sample, prefix_tokens)
+        if cut := sum(best.get("reached_limit", False) for best, *_ in results):
+            logger.warning(f"{cut} of this batch's sentences reached the length limit")
+        return results
+
+    @torch.no_grad()
+    def search(
+        self,
+        generator: Any,
+        models: list[Any],
+        sample: dict[str, Any],
+        prefix_tokens: Tensor | None = None,
+    ) -> Hypotheses:
+        """The generator's hypotheses, in the dictionary's ids."""
+        slotted = {**sample, "target": sample.get("model_target")}  # for --score-reference
+        results = generator.generate(models, slotted, prefix_tokens=prefix_tokens)
+        for hypotheses, slots in zip(results, sample["slots"], strict=True):
+            for hypothesis in hypotheses:
+                spell_slots(hypothesis, slots, self.dictionary)
+        return results
+
+    def binarize(self, graph: Graph) -> Tensor:
+        line = " ".join(self.dictionary.settings.graph_tokens(graph))
+        return self.dictionary.encode_line(line).long()
+
+    def sentence(self, ids: Tensor) -> str:
+        return self.dictionary.settings.finish(self.dictionary.tokens(ids.tolist()))
+
+    def build_tokenizer(self, args: Any) -> "_Finisher":
+        return _Finisher(self.dictionary)
+
+    def get_interactive_tokens_and_lengths(
+        self, lines: list[str], encode_fn: Any
+    ) -> tuple[list[Tensor], list[int]]:
+        tokens = []
+        for line in lines:
+            try:
+                graph = single_entry(line, "<input>").parse().graph
+            except InputError as error:
+                raise InputError(f"{error.cause}, in the input line {line[:60]!r}") from None
+            tokens.append(self.binarize(graph))
+        return tokens, [len(ids) for ids in tokens]
+
+    def build_dataset_for_inference(
+        self, src_tokens: list[Tensor], src_lengths: list[int], **kwargs: Any
+    ) -> GraphDataset:
+        return GraphDataset(src_tokens, None, self.dictionary)
+
+
+class _Finisher:
+    """What fairseq calls a tokenizer. It is given the source line too, which it leaves alone."""
+
+    def __init__(self, dictionary: GraphDictionary) -> None:
+        self._settings = dictionary.settings
+
+    def decode(self, line: str) -> str:
+        return line if line.startswith(OPEN) else self._settings.finish(line.split())
