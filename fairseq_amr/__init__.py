@@ -1,0 +1,16 @@
+"""English from Abstract Meaning Representation graphs.
+
+    model = fairseq_amr.load("my/model")
+    model.generate(["(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"])
+
+The names in `__all__` and the module `fairseq_amr.amrlib` are public; all else may change.
+Importing the package imports neither torch nor fairseq.
+"""
+
+from fairseq_amr.api import load
+from fairseq_amr.errors import AmrError, InputError, ModelError
+from fairseq_amr.registration import register
+from fairseq_amr.system import Hypothesis, Model
+
+__all__ = ["AmrError", "Hypothesis", "InputError", "Model", "ModelError", "load", "register"]
+__version__ = "0.1.0"

@@ -1,0 +1,44 @@
+"""Opens a stored model of any system."""
+
+import os
+from pathlib import Path
+
+from fairseq_amr.errors import ModelError
+from fairseq_amr.model_folder import read_manifest
+from fairseq_amr.registration import register
+from fairseq_amr.system import Model
+
+
+def load(model: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Model:
+    """Load a model folder or a fairseq checkpoint. No code stored in either is ever run.
+
+    Args:
+        model: the path. There is no built-in model to fall back on, so None is an error.
+        device: a torch device such as "cpu" or "cuda:1". By default a GPU, if there is one.
+
+    Raises:
+        ModelError: the model is missing, damaged, foreign, or from a newer release.
+    """
+    if model is None:
+        raise ModelError(
+            "this release has no built-in model: name a model folder or a checkpoint, "
+            "such as work/demo/model after `bash recipes/demo/run.sh`"
+        )
+    path = Path(model).expanduser()
+    if not path.exists():
+        raise ModelError(f"{path}: no such model folder or checkpoint")
+    system = read_manifest(path).system if path.is_dir() else "graph_transformer"
+    if system not in _SYSTEMS:
+        raise ModelError(f"{path}: unknown system {system!r}; a newer fairseq-amr may have it")
+    return _SYSTEMS[system](path, device)
+
+
+def _load_neural(path: Path, device: str | None) -> Model:
+    register()
+    from fairseq_amr.neural import NeuralModel
+
+    return NeuralModel(path, device)
+
+
+# Fixed, so that a manifest cannot choose what gets imported.
+_SYSTEMS = {"graph_transformer": _load_neural}

@@ -1,0 +1,33 @@
+"""What the subcommands share."""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable
+
+from fairseq_amr.corpus.files import STANDARD_INPUT
+
+BAD_INPUT = 1
+FILES_HELP = "PENMAN, UMR, JSON or JSON Lines files, gzipped or not; folders of them; or -"
+
+
+class UsageError(Exception):
+    """The arguments do not go together."""
+
+
+def report(message: str) -> None:
+    print(message, file=sys.stderr)
+
+
+def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
+    def parse(text: str) -> int:
+        if not text.isdecimal() or int(text) < least or (most and int(text) > most):
+            bounds = f"from {least} to {most}" if most else f"of at least {least}"
+            raise argparse.ArgumentTypeError(f"expected a whole number {bounds}, not {text!r}")
+        return int(text)
+
+    return parse
+
+
+def check_standard_input(paths: Iterable[str | None]) -> None:
+    if list(paths).count(STANDARD_INPUT) > 1:
+        raise UsageError("standard input (-) can be read only once")

@@ -1,0 +1,35 @@
+"""Turn a checkpoint into a self-contained model folder."""
+
+import argparse
+from dataclasses import replace
+from pathlib import Path
+
+from fairseq_amr.cli._common import UsageError, report
+from fairseq_amr.registration import register
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("checkpoint", type=Path, metavar="CHECKPOINT")
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    group = parser.add_argument_group(
+        "the model's default search", argument_default=argparse.SUPPRESS
+    )
+    group.add_argument("--beam", type=int, metavar="N", help="default: 6")
+    group.add_argument(
+        "--lenpen", type=float, metavar="X", help="above the default of 1 favours length"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    register()
+    from fairseq_amr.models.storage import export, read_model
+
+    stored = read_model(args.checkpoint)
+    given = {name: getattr(args, name) for name in ("beam", "lenpen") if name in args}
+    try:
+        search = replace(stored.search, **given)
+    except ValueError as error:
+        raise UsageError(str(error)) from None
+    export(stored, search, args.out)
+    report(f"wrote {args.out}")
+    return 0

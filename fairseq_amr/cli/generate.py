@@ -1,0 +1,73 @@
+"""Write one sentence for each graph, in input order."""
+
+import argparse
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from fairseq_amr.api import load
+from fairseq_amr.cli._common import (
+    BAD_INPUT,
+    FILES_HELP,
+    UsageError,
+    check_standard_input,
+    report,
+    whole_number,
+)
+from fairseq_amr.cli._output import FORMATS, Broken
+from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.files import STANDARD_INPUT, write_text
+from fairseq_amr.corpus.reader import raw_entries
+from fairseq_amr.errors import InputError, locate
+from fairseq_amr.system import MAX_BEAM
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    width = whole_number(1, MAX_BEAM)
+    add = parser.add_argument
+    add("files", nargs="*", default=[STANDARD_INPUT], metavar="FILE", help=FILES_HELP)
+    add("--model", metavar="M", help="a model folder or a fairseq checkpoint")
+    add("--beam", type=width, metavar="N", help="default: the one stored with the model")
+    add("--nbest", type=width, default=1, metavar="N", help="hypotheses a graph, in jsonl")
+    add("--format", choices=FORMATS, default="text")
+    add("-o", "--out", default="-", metavar="FILE", help="written whole or not at all")
+    add("--keep-going", action="store_true", help="give a broken graph an empty line, then exit 1")
+    add("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+    add("--batch-size", type=whole_number(1), metavar="N", help="the most graphs to search at once")
+
+
+def run(args: argparse.Namespace) -> int:
+    check_standard_input(args.files)
+    if args.nbest > 1 and args.format != "jsonl":
+        raise UsageError("--nbest needs --format jsonl; the others hold one sentence a graph")
+    entries = list(_read(args.files, args.keep_going))  # before the slow start of a model
+    with nullcontext(sys.stdout) if args.out == "-" else write_text(Path(args.out)) as out:
+        model = load(args.model, device=args.device)
+        graphs = [entry.graph for entry in entries if isinstance(entry, Entry)]
+        progress = sys.stderr.isatty()
+        results = iter(model._generate(graphs, args.nbest, args.beam, args.batch_size, progress))
+        for entry in entries:
+            if isinstance(entry, Broken) and not entry.raw.holds_a_place:
+                continue
+            hypotheses = next(results) if isinstance(entry, Entry) else []
+            if isinstance(entry, Entry) and hypotheses[0].reached_limit:
+                message = "the sentence reached the length limit and may be unfinished"
+                report(f"warning: {locate(message, entry.source, entry.line)}")
+            print(FORMATS[args.format](entry, hypotheses), file=out)
+    return 0 if len(graphs) == len(entries) else BAD_INPUT
+
+
+def _read(files: list[str], keep_going: bool) -> Iterator[Entry | Broken]:
+    for raw in raw_entries(files):
+        try:
+            entry = raw.parse()
+        except InputError as error:
+            if not keep_going:
+                raise
+            report(f"error: {error}")
+            yield Broken(raw, error)
+        else:
+            for warning in entry.warnings:
+                report(f"warning: {warning}")
+            yield entry

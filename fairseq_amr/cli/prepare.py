@@ -1,0 +1,80 @@
+"""Write corpora as the line-parallel .graph and .text files that fairseq-preprocess reads."""
+
+import argparse
+import os
+from dataclasses import fields
+from pathlib import Path
+
+from fairseq_amr.cli._common import (
+    FILES_HELP,
+    UsageError,
+    check_standard_input,
+    report,
+    whole_number,
+)
+from fairseq_amr.corpus.prepare import prepare
+from fairseq_amr.corpus.settings import Settings
+
+_SPLITS = ("train", "valid", "test")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    for split in _SPLITS:
+        parser.add_argument(
+            f"--{split}", nargs="+", action="extend", metavar="FILE", help=FILES_HELP
+        )
+    parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument(
+        "--workers",
+        type=whole_number(1),
+        default=min(os.cpu_count() or 1, 8),
+        metavar="N",
+        help="processes that parse and tokenise (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--skip-broken", action="store_true", help="report broken training entries and go on"
+    )
+    group = parser.add_argument_group("settings", argument_default=argparse.SUPPRESS)
+    group.add_argument(
+        "--lowercase", action="store_true", help="lower-cased, tokenised text, as in the paper"
+    )
+    group.add_argument(
+        "--sentencepiece",
+        type=whole_number(300),
+        metavar="SIZE",
+        help="a vocabulary of at most SIZE pieces in place of whole words",
+    )
+    group.add_argument(
+        "--min-count",
+        type=whole_number(1),
+        metavar="N",
+        help=f"words in fewer training pairs are only copied (default: {Settings.min_count})",
+    )
+    group.add_argument("--keep-senses", action="store_true", help="want-01 in place of want")
+    group.add_argument(
+        "--normalize-inverses", action="store_true", help="turn :ARG0-of edges into :ARG0 edges"
+    )
+    group.add_argument(
+        "--like", type=Path, metavar="DIR", help="the settings of a model folder or prepared corpus"
+    )
+
+
+def run(args: argparse.Namespace) -> int:
+    splits = {split: getattr(args, split) for split in _SPLITS if getattr(args, split)}
+    if not splits:
+        raise UsageError("give at least one of --train, --valid and --test")
+    check_standard_input(path for paths in splits.values() for path in paths)
+    given = {each.name: getattr(args, each.name) for each in fields(Settings) if each.name in args}
+    if "like" in args and given:
+        raise UsageError("--like cannot be combined with other settings")
+    counts = prepare(
+        splits,
+        args.out,
+        Settings.read(args.like) if "like" in args else Settings(**given),
+        workers=args.workers,
+        skip_broken=args.skip_broken,
+        report=lambda message: report(f"warning: {message}"),
+    )
+    for split, count in counts.items():
+        report(f"{args.out / split}: {count:,} pairs")
+    return 0

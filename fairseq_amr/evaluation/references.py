@@ -1,0 +1,71 @@
+"""References for scoring, from files of graphs or of plain lines."""
+
+import io
+import re
+from collections.abc import Sequence
+from itertools import zip_longest
+from pathlib import Path
+from typing import NamedTuple
+
+from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name
+from fairseq_amr.corpus.reader import read_entries, stream_entries
+from fairseq_amr.errors import InputError
+from fairseq_amr.graph.graph import Graph
+
+# A sentence may start with a bracket or a hash, but not like this.
+_NOT_A_SENTENCE = re.compile(
+    r"^\s*#\s*::|^\s*\(\s*[a-z][a-z0-9]*\s*/[^()\n]*?(\s:\w|$|\)\s*$)"
+    r'|\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:',
+    re.MULTILINE,
+)
+
+
+class References(NamedTuple):
+    source: str
+    sentences: list[tuple[str, ...]]  # one or more for each line of a system's output
+    graphs: list[Graph] | None
+
+    def streams(self) -> list[list[str | None]]:
+        """As sacrebleu wants them: all first references, then all second ones."""
+        return [list(stream) for stream in zip_longest(*self.sentences)]
+
+    def check_length(self, lines: int, source: str) -> None:
+        if lines != len(self.sentences):
+            unit = "graphs" if self.graphs else "lines"
+            cause = f"has {lines} lines, but {self.source} has {len(self.sentences)} {unit}"
+            raise InputError(cause, source)
+
+
+def read_references(paths: Sequence[str]) -> References:
+    """Each file adds references for the same sentences. The first with graphs supplies them."""
+    first, *others = map(_read, paths)
+    for other in others:
+        first.check_length(len(other.sentences), other.source)
+        sentences = [a + b for a, b in zip(first.sentences, other.sentences, strict=True)]
+        first = References(first.source, sentences, first.graphs or other.graphs)
+    return first
+
+
+def _read(path: str) -> References:
+    source = source_name(path)
+    if path != STANDARD_INPUT and Path(path).is_dir():
+        return _from_entries(list(read_entries(path)), source)
+    lines = list(read_lines(path))
+    if not lines:
+        raise InputError("the file is empty", source)
+    text = "\n".join(lines)
+    if not _NOT_A_SENTENCE.search("\n".join(line for line in lines if line.strip())[:10_000]):
+        return References(source, [(line,) for line in lines], None)
+    return _from_entries([raw.parse() for raw in stream_entries(io.StringIO(text), source)], source)
+
+
+def _from_entries(entries: list[Entry], source: str) -> References:
+    if not entries:
+        raise InputError(f"no graphs in {source}")
+    for entry in entries:
+        if not entry.sentences:
+            raise InputError(
+                "the graph has no ::snt sentence to score against", entry.source, entry.line
+            )
+    return References(source, [e.sentences for e in entries], [e.graph for e in entries])

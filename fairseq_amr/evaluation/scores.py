@@ -1,0 +1,99 @@
+"""Every score of a system's output, with signatures, bootstrap intervals and a paired test."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+from sacrebleu.metrics import BLEU, CHRF, TER
+from sacrebleu.significance import PairedTest
+
+from fairseq_amr.evaluation.bleu import tokenized_bleu
+from fairseq_amr.evaluation.extra_metrics import Coverage, Meteor
+from fairseq_amr.evaluation.references import References
+
+
+@dataclass(frozen=True, kw_only=True)
+class Score:
+    value: float
+    interval: tuple[float, float]  # 95%
+    signature: str
+    baseline: float | None = None
+    p_value: float | None = None  # of the difference from the baseline
+
+
+@dataclass(frozen=True)
+class Scores:
+    sentences: int
+    metrics: dict[str, Score]
+
+    def to_json(self) -> dict[str, Any]:
+        metrics = self.metrics.items()
+        result = {
+            **{name: score.value for name, score in metrics},
+            "sentences": self.sentences,
+            "intervals": {name: list(score.interval) for name, score in metrics},
+            "signatures": {name: score.signature for name, score in metrics},
+        }
+        result.setdefault("coverage", None)  # it needs graphs
+        if any(score.baseline is not None for _, score in metrics):
+            result["baseline"] = {name: score.baseline for name, score in metrics}
+            result["p_values"] = {name: score.p_value for name, score in metrics}
+        return result
+
+    def __str__(self) -> str:
+        rows = []
+        for name, score in self.metrics.items():
+            digits = 3 if name == "coverage" else 2
+            value, low, high = (f"{each:.{digits}f}" for each in (score.value, *score.interval))
+            row = f"{name:<10}{value:>6}  {f'[{low}, {high}]':<17}"
+            if score.baseline is not None:
+                row += f"baseline {score.baseline:6.{digits}f}  p = {score.p_value:.3f}  "
+            rows.append(row + score.signature)
+        return "\n".join(rows)
+
+
+def score(
+    hypotheses: Sequence[str],
+    references: References,
+    *,
+    baseline: Sequence[str] | None = None,
+    ter: bool = True,
+    meteor: bool = False,
+    resamples: int = 1000,
+) -> Scores:
+    texts = references.streams()
+    metrics: dict[str, tuple[Any, Any]] = {
+        "bleu": (tokenized_bleu(), texts),
+        "sacrebleu": (BLEU(), texts),
+        "chrf++": (CHRF(word_order=2), texts),
+    }
+    if ter:
+        metrics["ter"] = (TER(), texts)
+    if meteor:
+        metrics["meteor"] = (Meteor(), texts)
+    if references.graphs:
+        metrics["coverage"] = (Coverage(), Coverage.references(references.graphs))
+    systems = [("system", hypotheses)]
+    if baseline is not None:
+        systems.append(("baseline", baseline))  # the test is symmetric
+    # One test a metric, because sacrebleu would file both kinds of BLEU under one name.
+    scores = {name: _test(systems, *metric, resamples) for name, metric in metrics.items()}
+    return Scores(len(hypotheses), scores)
+
+
+def _test(systems: list[Any], metric: Any, references: Any, resamples: int) -> Score:
+    signatures, results = PairedTest(systems, {"": metric}, references, "bs", resamples)()
+    ((name, signature),) = signatures.items()
+    own, *others = cast(list[Any], results[name])
+    # sacrebleu gives half the width of the interval, and centres it on the resamples' mean.
+    interval = (max(_rounded(own.mean - own.ci), 0.0), _rounded(own.mean + own.ci))
+    paired = {}
+    for other in others:
+        # sacrebleu counts only larger differences, so for equal scores it would give p near 0.
+        p_value = 1.0 if other.score == own.score else _rounded(other.p_value)
+        paired = {"baseline": _rounded(other.score), "p_value": p_value}
+    return Score(value=_rounded(own.score), interval=interval, signature=str(signature), **paired)
+
+
+def _rounded(value: float) -> float:
+    return round(float(value), 4)

@@ -1,0 +1,51 @@
+"""A fairseq model behind the `Model` interface. It searches exactly as `fairseq-generate` does."""
+
+from argparse import Namespace
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import torch
+from fairseq import utils
+
+from fairseq_amr.data.dataset import GraphDataset
+from fairseq_amr.errors import ModelError
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.models.storage import read_model
+from fairseq_amr.system import Hypothesis, Model
+from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+
+_NODES_TIMES_BEAM_IN_A_BATCH = 6000
+
+
+class NeuralModel(Model):
+    def __init__(self, path: Path, device: str | None) -> None:
+        stored = read_model(path)
+        self._default_search = stored.search
+        self._task = AmrGraphTask(AmrGraphConfig(), stored.dictionary)
+        self._device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+        network = stored.build().eval()
+        try:
+            self._network = network.to(self._device)
+        except (RuntimeError, AssertionError, ImportError) as error:
+            reason = str(error).splitlines()[0]
+            raise ModelError(f"cannot use the device {self._device!r}: {reason}") from None
+
+    def _search(
+        self, graphs: Sequence[Graph], nbest: int, beam: int | None, batch_size: int | None
+    ) -> Iterator[tuple[int, list[Hypothesis]]]:
+        task, networks = self._task, [self._network]
+        beam = max(beam or self._default_search.beam, nbest)
+        search = Namespace(beam=beam, lenpen=self._default_search.lenpen)
+        generator = task.build_generator(networks, search)
+        dataset = GraphDataset([task.binarize(graph) for graph in graphs], None, task.dictionary)
+        budget = max(_NODES_TIMES_BEAM_IN_A_BATCH // beam, 1)
+        for indices in dataset.batch_by_size(dataset.ordered_indices(), budget, batch_size):
+            sample = dataset.collater([dataset[index] for index in indices])
+            sample = utils.apply_to_sample(lambda tensor: tensor.to(self._device), sample)
+            for index, found in zip(indices, task.search(generator, networks, sample), strict=True):
+                yield int(index), [self._hypothesis(each) for each in found[:nbest]]
+
+    def _hypothesis(self, found: dict[str, Any]) -> Hypothesis:
+        sentence = self._task.sentence(found["tokens"])
+        return Hypothesis(sentence, float(found["score"]), found["reached_limit"])
