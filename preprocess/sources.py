@@ -1,0 +1,129 @@
+"""The open corpora: from the folder in `$AMR_DATA`, or a pinned, checksummed download."""
+
+import hashlib
+import os
+import sys
+from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import quote
+from urllib.request import urlopen
+
+from fairseq_amr.corpus.files import staged
+from fairseq_amr.errors import InputError
+
+HOST = "https://raw.githubusercontent.com"
+
+_AMR_WORLD = "flipz357/AMR-World/e088f76b928661a6028632dc7b0a4a0c419ba08a/data/reference_amrs"
+# AMR-World's copy of the Little Prince dev file is truncated.
+_LITTLE_PRINCE = (
+    "ReleasedBrainiac/GraphToSequenceNN/70861637088bc38054beeab44a5c478254b5da25"
+    "/Datasets/Raw/Der Kleine Prinz AMR"
+)
+_QALD = "IBM/AMR-annotations/5f1f224f208ce0f2ed2c5487699cde5c5e2139ea/qald-9-amr"
+_WISER = "emorynlp/wiser/bea0996b2379a7208891dd67762258a516a7cea0/wiser-dialogue"
+_UMR = "umr4nlp/umr-data/3b9cda207a696e637cfa4f2569a8a4c073d53360/english/umr_data"
+
+
+class Source(NamedTuple):
+    folder: str  # under $AMR_DATA
+    remote: str  # repository, commit and folder
+    names: list[str]
+    sha256: str  # of the files one after another
+    first_part: tuple[str, int] | None = None  # the file is so many bytes from the start of another
+
+
+SOURCES = {
+    "little_prince/train": Source(
+        "little-prince",
+        _AMR_WORLD,
+        ["amr-bank-struct-v1.6-training.txt"],
+        "6e1a444c4b0391e879e7749b33d8f9de59de178bf91ff360a4b8f6673370ba73",
+    ),
+    "little_prince/valid": Source(
+        "little-prince",
+        _LITTLE_PRINCE,
+        ["amr-bank-struct-v1.6-dev.txt"],
+        "dce17d3f526ff12fd82ddebc4d05502ef93b7c487b17bc7843dc0fa31878d030",
+    ),
+    "little_prince/test": Source(
+        "little-prince",
+        _AMR_WORLD,
+        ["amr-bank-struct-v1.6-test.txt"],
+        "8cb04dd12d02496f2d3f41c37b90f72e92c29f2e209e4e4f88324bd5b6d7ce01",
+    ),
+    "bio/train": Source(
+        "bio-amr",
+        _AMR_WORLD,
+        ["amr-release-training-bio.PARTIAL-first838.txt"],
+        "0e0b011de6c63ebd6f0355de21c138e44aec94d1ff400804ebe0953702a91cfb",
+        first_part=("amr-release-training-bio.txt", 1_047_939),
+    ),
+    "bio/valid": Source(
+        "bio-amr",
+        _AMR_WORLD,
+        ["amr-release-dev-bio.txt"],
+        "979139d60ce736ab03f4a18f1ffbff30bc8779dd98f5eb429eead22d309c8d72",
+    ),
+    "bio/test": Source(
+        "bio-amr",
+        _AMR_WORLD,
+        ["amr-release-test-bio.txt"],
+        "8d1d70602a878e91956078c05cfbdcba98345518a7cc60f4e2b5ace86124c425",
+    ),
+    "qald9/train": Source(
+        "qald9-amr",
+        _QALD,
+        ["qald-9-amr-train.txt"],
+        "dcb39529b456e0b61d375ed2dd3e8ad3a17cee6306fc656bafb825251d9082a8",
+    ),
+    "qald9/test": Source(
+        "qald9-amr",
+        _QALD,
+        ["qald-9-amr-test.txt"],
+        "2bbb9ad6fbda5afd538240465a6bede56f4edf36b1e8e218957de604102d76c8",
+    ),
+    "wiser": Source(
+        "wiser-dialogue",
+        _WISER,
+        ["amr_dialogue_corpus.penman"],
+        "82ad7c6c98bee0ffc584e8adfd500b20a6585923c0a231acf1c003374d4fcfa9",
+    ),
+    "minecraft": Source(
+        "umr-english/minecraft",
+        _UMR,
+        [f"english_umr-{number:04}.umr" for number in range(232, 576)],
+        "6a0a366f449a5f7ec26bf37ae9aa2877f9498e8c0719f5cb007e5aabcedb02ce",
+    ),
+}
+
+
+def fetch(source: Source, downloads: Path, host: str = HOST) -> list[Path]:
+    """The source's files. They are downloaded, once, only if `$AMR_DATA` is not set."""
+    local = os.environ.get("AMR_DATA")
+    paths = [Path(local or downloads, source.folder, name) for name in source.names]
+    for path in paths:
+        if path.is_file():
+            continue
+        if local:
+            raise InputError("not found; unset AMR_DATA to download it", str(path))
+        name, size = source.first_part or (path.name, None)
+        _download(f"{host}/{quote(f'{source.remote}/{name}')}", size, path)
+
+    if hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest() != source.sha256:
+        where = paths[0] if len(paths) == 1 else paths[0].parent
+        if not local:
+            for path in paths:
+                path.unlink()
+            raise InputError("the download has the wrong checksum, and was deleted", str(where))
+        print(f"{where}: not the pinned release, so scores may not be comparable", file=sys.stderr)
+    return paths
+
+
+def _download(url: str, size: int | None, path: Path) -> None:
+    print(f"downloading {url}", file=sys.stderr)
+    try:
+        with urlopen(url, timeout=60) as response, staged(path) as draft:
+            draft.write_bytes(response.read(size))
+    except OSError as error:
+        cause = f"cannot be downloaded ({error}); set AMR_DATA to a folder that holds the corpora"
+        raise InputError(cause, url) from None

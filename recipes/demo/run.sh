@@ -1,0 +1,20 @@
+#!/usr/bin/env bash
+# The whole path in a few minutes, on a synthetic corpus. Its score says nothing about real text.
+source "$(dirname "$0")/../stages.sh"
+
+write_corpus() { python "$ROOT/preprocess/demo.py" "$1"; }
+
+configure() {
+  small_data_schedule 600 500
+  choose_by_bleu 5
+  TRAIN_FLAGS+=(--encoder-layers 3 --decoder-layers 2 --dropout 0.05)
+}
+
+run_recipe "$@"
+
+if wanted 6; then
+  printf '\nHeld-out graphs of the synthetic corpus, each with its reference and the output:\n\n'
+  awk -v RS= -v ORS='\n\n' 'NR <= 6' "$WORK/corpus/test/demo.amr" |
+    fairseq-amr generate --model "$WORK/model" --format penman
+  echo "Try your own: $VENV/bin/fairseq-amr generate FILE --model $WORK/model"
+fi

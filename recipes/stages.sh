@@ -1,0 +1,175 @@
+# The stages that all recipes share. A recipe sources this file, sets the variables below, defines
+# `write_corpus DIR` (which fills DIR/{train,valid,test}/) and `configure`, and calls `run_recipe`.
+
+set -euo pipefail
+
+SYSTEM=graph_transformer_small
+PREPARE_FLAGS=()
+TRAIN_FLAGS=()  # `configure` sets these, once SYSTEM and DEVICES are known
+BEAM=6
+LENPEN=1.0
+
+usage() {
+  cat <<EOF
+usage: $0 [--system NAME] [--work DIR] [--stage N] [--stop-stage N] [-- FLAGS]
+
+  --system   graph_transformer, graph_transformer_small or graph_transformer_large ($SYSTEM)
+  --work     where everything is written (work/$NAME, or work/$NAME-SYSTEM for another system)
+  stages     1 corpus, 2 prepare, 3 binarize, 4 train, 5 export, 6 generate and score
+  FLAGS      go to fairseq-train after the recipe's own, such as --fp16 or --max-epoch 5
+EOF
+}
+
+wrong_call() {
+  usage >&2
+  echo "$0: $1" >&2
+  exit 2
+}
+
+parse_arguments() {
+  local default_system=$SYSTEM system=$SYSTEM
+  WORK='' FIRST_STAGE=1 LAST_STAGE=6 EXTRA_FLAGS=()
+  while [ $# -gt 0 ]; do
+    case $1 in
+      -h | --help) usage && exit ;;
+      --) shift && EXTRA_FLAGS=("$@") && break ;;
+      --system | --work | --stage | --stop-stage) [ $# -ge 2 ] || wrong_call "$1 needs a value" ;;
+      *) wrong_call "unknown argument $1" ;;
+    esac
+    case $1 in
+      --system) system=$2 ;;
+      --work) WORK=$2 ;;
+      --stage) FIRST_STAGE=$2 ;;
+      --stop-stage) LAST_STAGE=$2 ;;
+    esac
+    shift 2
+  done
+  [[ $system =~ ^graph_transformer(_small|_large)?$ ]] || wrong_call "unknown system $system"
+  [[ $FIRST_STAGE,$LAST_STAGE =~ ^[0-9]+,[0-9]+$ ]] || wrong_call "stages are numbers"
+  SYSTEM=$system
+  [ "$SYSTEM" = "$default_system" ] || NAME=$NAME-$SYSTEM
+}
+
+wanted() { [ "$FIRST_STAGE" -le "$1" ] && [ "$1" -le "$LAST_STAGE" ]; }
+
+# stage NUMBER NAME OUTPUT SETTINGS INPUT...
+# Calls the function NAME, unless OUTPUT was made from these same settings and input contents.
+stage() {
+  local number=$1 name=$2 output=$3 settings=$4 stamp=$WORK/.stamps/$2
+  shift 4
+  wanted "$number" || return 0
+  KEY=$(python "$ROOT/recipes/fingerprint.py" "$settings" "$@")
+  if [ -e "$output" ] && [ "$(cat "$stamp" 2>/dev/null)" = "$KEY" ]; then
+    echo "== stage $number, $name: up to date" >&2
+    return
+  fi
+  echo "== stage $number, $name" >&2
+  rm -f "$stamp"
+  "$name"
+  echo "$KEY" >"$stamp"
+}
+
+# logged LOG PATTERN COMMAND...: keeps all output in LOG, and shows the lines that match.
+logged() {
+  local log=$WORK/$1 pattern=$2
+  shift 2
+  if ! "$@" 2>&1 | tee -a "$log" | { grep --line-buffered -E "$pattern" >&2 || true; }; then
+    tail -n 15 "$log" >&2
+    echo "$1 failed; the whole log is $log" >&2
+    exit 1
+  fi
+}
+
+prepare() {
+  fairseq-amr prepare --train "$WORK/corpus/train" --valid "$WORK/corpus/valid" \
+    --test "$WORK/corpus/test" --out "$WORK/text" ${PREPARE_FLAGS[@]+"${PREPARE_FLAGS[@]}"}
+}
+
+binarize() {
+  rm -rf "$WORK/bin"
+  logged binarize.log 'train.text' fairseq-preprocess "${PLUGIN[@]}" -s graph -t text \
+    --joined-dictionary --trainpref "$WORK/text/train" --validpref "$WORK/text/valid" \
+    --testpref "$WORK/text/test" --destdir "$WORK/bin" --workers 2
+  rm "$WORK/bin/preprocess.log" # it holds paths, which must not make the data look new
+}
+
+train() {
+  local checkpoints=$WORK/checkpoints aside
+  if [ -d "$checkpoints" ] && [ "$(cat "$checkpoints/.key" 2>/dev/null)" != "$KEY" ]; then
+    aside=$(mktemp -d "$checkpoints.stale-XXXX")
+    echo "The data or the flags have changed; the old checkpoints move to $aside" >&2
+    mv "$checkpoints" "$aside"
+  fi
+  mkdir -p "$checkpoints"
+  echo "$KEY" >"$checkpoints/.key"
+  # fairseq starts one worker on each GPU that it finds, and resumes from checkpoint_last.pt.
+  logged train.log '\| (train|valid) \||done training' fairseq-train "$WORK/bin" "${PLUGIN[@]}" \
+    --save-dir "$checkpoints" "${TRAIN_FLAGS[@]}"
+}
+
+export_model() {
+  fairseq-amr export "$BEST" --out "$WORK/model" --beam "$BEAM" --lenpen "$LENPEN"
+}
+
+score() {
+  local split
+  rm -rf "$WORK/output"
+  for split in valid test; do
+    logged generate.log '^$' fairseq-generate "$WORK/bin" "${PLUGIN[@]}" --path "$BEST" \
+      --gen-subset $split --beam "$BEAM" --lenpen "$LENPEN" --max-tokens 1000 --num-workers 0 \
+      --scoring sacrebleu --results-path "$WORK/output"
+  done
+  python "$ROOT/recipes/collect_scores.py" "$WORK" --beam "$BEAM" --lenpen "$LENPEN"
+}
+
+run_recipe() {
+  NAME=$(basename "$(cd "$(dirname "$0")" && pwd)")
+  parse_arguments "$@"
+  source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
+  WORK=${WORK:-$ROOT/work/$NAME}
+  BEST=$WORK/checkpoints/checkpoint_best.pt
+  PLUGIN=(--user-dir "$ROOT/fairseq_amr" --task amr_graph)
+  mkdir -p "$WORK/.stamps"
+  # glibc would hand each large tensor back to the kernel, and fault it in again a step later.
+  export MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_TRIM_THRESHOLD_=1073741824
+
+  if wanted 1; then # always run, since only reading the corpus shows whether it has changed
+    echo "== stage 1, corpus" >&2
+    write_corpus "$WORK/corpus"
+  fi
+  stage 2 prepare "$WORK/text" "${PREPARE_FLAGS[*]-} $(fairseq-amr --version)" "$WORK/corpus"
+  stage 3 binarize "$WORK/bin" "" "$WORK/text"
+  if wanted 4; then
+    DEVICES=$(python -c 'import torch; print(max(torch.cuda.device_count(), 1))')
+    TRAIN_INPUTS=("$WORK"/bin/{dict,train,valid}.*)
+    configure
+    TRAIN_FLAGS=(
+      --arch "$SYSTEM" --criterion copy_generator --optimizer adam --adam-betas '(0.9,0.98)'
+      --required-batch-size-multiple 1 --num-workers 0 --no-epoch-checkpoints --log-format simple
+      "${TRAIN_FLAGS[@]}" ${EXTRA_FLAGS[@]+"${EXTRA_FLAGS[@]}"}
+    )
+    stage 4 train "$BEST" "${TRAIN_FLAGS[*]}" "${TRAIN_INPUTS[@]}"
+  fi
+  stage 5 export_model "$WORK/model" "$BEAM $LENPEN" "$BEST"
+  stage 6 score "$WORK/scores.json" "$BEAM $LENPEN" "$BEST" "$WORK/bin" "$WORK/corpus"
+}
+
+# small_data_schedule UPDATES TOKENS: the training that suits up to some ten thousand pairs.
+# TOKENS is the size of a batch, however many GPUs share it.
+small_data_schedule() {
+  local updates=$1 tokens=$2 rate=2e-3
+  [ "$SYSTEM" = graph_transformer_small ] || rate=8e-4
+  TRAIN_FLAGS+=(
+    --label-smoothing 0.1 --clip-norm 1 --max-tokens $((tokens / DEVICES)) --max-tokens-valid 3000
+    --lr $rate --lr-scheduler polynomial_decay --warmup-updates $((updates < 2000 ? updates / 5 : 400))
+    --total-num-update "$updates" --max-update "$updates"
+  )
+}
+
+# choose_by_bleu EPOCHS: validates this often, with a greedy search.
+choose_by_bleu() {
+  TRAIN_FLAGS+=(
+    --eval-bleu --eval-bleu-args '{"beam":1}' --best-checkpoint-metric bleu
+    --maximize-best-checkpoint-metric --validate-interval "$1" --save-interval "$1"
+  )
+}
