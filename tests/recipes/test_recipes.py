@@ -1,0 +1,128 @@
+import json
+import re
+import sys
+
+import pytest
+from demo import write_corpus
+from support.commands import ROOT, run
+
+from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.models.checkpoint import read_checkpoint
+
+LAYOUTS = {
+    "ldc2015e86": ("LDC2015E86_DEFT_Phase_2_AMR_Annotation_R1", "deft-p2-amr-r1"),
+    "ldc2017t10": ("abstract_meaning_representation_amr_2.0", "amr-release-2.0"),
+    "ldc2020t02": ("amr_annotation_3.0", "amr-release-3.0"),
+}
+
+
+def recipe(name, work, *flags, status=0, **env):
+    script = ROOT / "recipes" / name / "run.sh"
+    env = {"VENV": sys.prefix, **{key: str(value) for key, value in env.items()}}
+    return run("bash", script, "--work", work, *flags, env=env, status=status)
+
+
+@pytest.fixture
+def releases(tmp_path, write):
+    """Mocks of the three releases side by side, each split in two files, with the usual decoys."""
+    write_corpus(tmp_path / "demo", {"training": 24, "dev": 4, "test": 6})
+    for release, (folder, prefix) in LAYOUTS.items():
+        for split in ("training", "dev", "test"):
+            text = (
+                (tmp_path / "demo" / split / "demo.amr").read_text().replace("synthetic.", release)
+            )
+            header, *entries = text.split("\n\n")
+            for genre, part in (("bolt", entries[:2]), ("proxy", entries[2:])):
+                name = f"data/amrs/split/{split}/{prefix}-amrs-{split}-{genre}.txt"
+                write(f"ldc/{folder}/{name}", "\n\n".join([header, *part]))
+                write(f"ldc/{folder}/{name.replace('amrs', 'alignments')}", "decoy")
+        write(f"ldc/{folder}/data/amrs/unsplit/{prefix}-amrs-bolt.txt", "decoy")
+    return tmp_path / "ldc"
+
+
+@pytest.mark.parametrize("release", LAYOUTS)
+def test_each_ldc_recipe_finds_its_own_release(release, releases, tmp_path):
+    for data in (releases, releases / LAYOUTS[release][0]):
+        result = recipe(release, tmp_path / "work", "--stop-stage", 2, AMR_DATA=data)
+        ids = [entry.id for entry in read_entries(tmp_path / "work" / "corpus" / "test")]
+        assert ids == [f"{release}test.{number}" for number in range(1, 7)]
+        assert "train: 24 graphs, but the whole release has" in result.stderr
+    assert (tmp_path / "work" / "text" / "train.text").read_text().islower()
+
+
+def test_a_whole_recipe_uses_the_papers_settings_resumes_and_notices_changes(
+    releases, write, tmp_path
+):
+    work = tmp_path / "my work"
+    env = {"AMR_DATA": releases, "GLOVE": write("glove.txt", "the" + " 0.1" * 300)}
+    short = ["--", "--max-epoch", 1, "--encoder-layers", 1, "--decoder-layers", 1]
+    recipe("ldc2017t10", work, *short, **env)
+
+    scores = json.loads((work / "scores.json").read_text())["ldc2017t10"]
+    assert (scores["sentences"], scores["search"]["beam"]) == (6, 6)
+    assert {"bleu", "sacrebleu", "chrf++", "coverage"} <= scores.keys()
+    generated = run("fairseq-amr", "generate", work / "corpus" / "test", "--model", work / "model")
+    assert generated.stdout == (work / "output" / "ldc2017t10.test.txt").read_text()
+    config = read_checkpoint(work / "checkpoints" / "checkpoint_best.pt")["cfg"]
+    expected = {
+        "dataset": {"batch_size": 64},
+        "optimizer": {"lr": [2e-4], "adam_betas": [0.9, 0.98], "adam_eps": 1e-9},
+        "lr_scheduler": {"_name": "reduce_lr_on_plateau", "lr_shrink": 0.5, "lr_patience": 1},
+        "model": {
+            "dropout": 0.3,
+            "encoder_embed_dim": 300,
+            "model_dim": 256,
+            "copy_feedback": False,
+        },
+        "task": {"max_train_nodes": 100, "max_train_words": 100},
+        "criterion": {"label_smoothing": 0},
+    }
+    assert {
+        part: {key: config[part][key] for key in keys} for part, keys in expected.items()
+    } == expected
+
+    assert recipe("ldc2017t10", work, *short, **env).stderr.count("up to date") == 5
+    (file,) = releases.glob("*2.0/data/amrs/split/training/*bolt.txt")
+    file.write_text(file.read_text().replace("::snt ", "::snt Well, "))
+    result = recipe("ldc2017t10", work, "--stop-stage", 4, *short, **env)
+    assert "up to date" not in result.stderr
+    assert list(work.glob("checkpoints.stale-*/checkpoints/checkpoint_best.pt"))
+
+
+@pytest.mark.parametrize(
+    ("flags", "status", "message"),
+    [
+        ("--system rnn", 2, "unknown system"),
+        ("--stage", 2, "needs a value"),
+        ("", 1, "set AMR_DATA"),
+        ("--stage 3", 1, "run the earlier stages"),
+    ],
+)
+def test_a_recipe_says_what_is_wrong(flags, status, message, tmp_path):
+    result = recipe("ldc2020t02", tmp_path, *flags.split(), status=status, AMR_DATA="")
+    assert message in result.stderr
+
+
+def test_the_demo_corpus_is_varied_and_its_test_set_unseen(tmp_path):
+    recipe("demo", tmp_path, "--stop-stage", 1)
+    train, test = (list(read_entries(tmp_path / "corpus" / split)) for split in ("train", "test"))
+    assert not {entry.graph for entry in train} & {entry.graph for entry in test}
+    assert any(len(entry.graph.edges) >= len(entry.graph.nodes) for entry in test)  # re-entrancy
+    assert {":polarity", ":quant", ":name"} <= {edge.role for e in test for edge in e.graph.edges}
+
+
+def test_the_open_mix_has_its_stated_sizes(amr_data, tmp_path):
+    recipe("open_amr", tmp_path, "--stop-stage", 1, AMR_DATA=amr_data)
+    sizes = {}
+    for split in ("train", "valid", "test"):
+        for path in (tmp_path / "corpus" / split).iterdir():
+            entries = list(read_entries(path))
+            sizes.setdefault(path.stem, []).append(len(entries))
+            assert not any(re.search("<(i|xref|Builder)\\b", e.sentences[0]) for e in entries)
+    assert sizes == {
+        "little_prince": [1274, 145, 143],
+        "bio": [838, 500, 500],
+        "qald9": [408, 150],
+        "wiser": [800, 100, 100],
+        "minecraft": [6234, 441, 426],
+    }

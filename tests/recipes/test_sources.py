@@ -1,0 +1,43 @@
+import hashlib
+
+import pytest
+from sources import SOURCES, Source, fetch
+
+from fairseq_amr.errors import InputError
+
+SOURCE = Source(
+    "corpus",
+    "owner/repo/abc/a b",
+    ["part.txt"],
+    hashlib.sha256(b"abc").hexdigest(),
+    ("whole.txt", 3),
+)
+
+
+@pytest.fixture
+def host(tmp_path, monkeypatch):
+    monkeypatch.delenv("AMR_DATA", raising=False)
+    return (tmp_path / "host").as_uri()
+
+
+def test_a_download_is_cut_checked_and_kept(host, write, tmp_path):
+    remote = write("host/owner/repo/abc/a b/whole.txt", "abcdef")
+    (path,) = fetch(SOURCE, tmp_path, host)
+    remote.unlink()
+    assert fetch(SOURCE, tmp_path, host) == [path]
+    assert path.read_text() == "abc"
+
+
+def test_a_failed_or_altered_download_leaves_nothing(host, write, tmp_path):
+    with pytest.raises(InputError, match="set AMR_DATA"):
+        fetch(SOURCE, tmp_path, host)
+    write("host/owner/repo/abc/a b/whole.txt", "abXdef")
+    with pytest.raises(InputError, match="wrong checksum"):
+        fetch(SOURCE, tmp_path, host)
+    assert not list(tmp_path.glob("corpus/*"))
+
+
+def test_the_pinned_checksums_are_those_of_the_corpora(amr_data, tmp_path, capsys):
+    for source in SOURCES.values():
+        fetch(source, tmp_path)
+    assert capsys.readouterr().err == ""
