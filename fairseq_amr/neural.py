@@ -38,7 +38,9 @@ class NeuralModel(Model):
         beam = max(beam or self._default_search.beam, nbest)
         search = Namespace(beam=beam, lenpen=self._default_search.lenpen)
         generator = task.build_generator(networks, search)
-        dataset = GraphDataset([task.binarize(graph) for graph in graphs], None, task.dictionary)
+        dataset = GraphDataset(
+            [task.dictionary.encode_graph(graph) for graph in graphs], None, task.dictionary
+        )
         budget = max(_NODES_TIMES_BEAM_IN_A_BATCH // beam, 1)
         for indices in dataset.batch_by_size(dataset.ordered_indices(), budget, batch_size):
             sample = dataset.collater([dataset[index] for index in indices])

@@ -1,6 +1,8 @@
-# Sourced by the recipes and tests/run.sh: makes .venv if it is missing or stale, and activates it.
+# Makes .venv if it is missing or stale. The recipes and tests/run.sh source it, to get its PATH.
 #   PYTHON  the interpreter to make it from (default: the first of python3, 3.12, 3.11, 3.10 to fit)
 #   VENV    another place for it
+
+set -euo pipefail
 
 ROOT=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 VENV=${VENV:-$ROOT/.venv}

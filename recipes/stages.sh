@@ -16,7 +16,7 @@ usage: $0 [--system NAME] [--work DIR] [--stage N] [--stop-stage N] [-- FLAGS]
   --system   graph_transformer, graph_transformer_small or graph_transformer_large ($SYSTEM)
   --work     where everything is written (work/$NAME, or work/$NAME-SYSTEM for another system)
   stages     1 corpus, 2 prepare, 3 binarize, 4 train, 5 export, 6 generate and score
-  FLAGS      go to fairseq-train after the recipe's own, such as --fp16 or --max-epoch 5
+  FLAGS      go to fairseq-train after the recipe's own, such as --fp16 or --seed 2
 EOF
 }
 
@@ -105,6 +105,7 @@ train() {
   # fairseq starts one worker on each GPU that it finds, and resumes from checkpoint_last.pt.
   logged train.log '\| (train|valid) \||done training' fairseq-train "$WORK/bin" "${PLUGIN[@]}" \
     --save-dir "$checkpoints" "${TRAIN_FLAGS[@]}"
+  [ -f "$BEST" ] || cp "$checkpoints/checkpoint_last.pt" "$BEST" # stopped before any validation
 }
 
 export_model() {
@@ -123,12 +124,18 @@ score() {
 }
 
 run_recipe() {
+  local name
   NAME=$(basename "$(cd "$(dirname "$0")" && pwd)")
   parse_arguments "$@"
   source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
   WORK=${WORK:-$ROOT/work/$NAME}
   BEST=$WORK/checkpoints/checkpoint_best.pt
   PLUGIN=(--user-dir "$ROOT/fairseq_amr" --task amr_graph)
+  for name in corpus text bin output; do # stages replace these
+    if [ -e "$WORK/$name" ] && [ ! -d "$WORK/.stamps" ]; then
+      wrong_call "$WORK/$name was not made by a recipe; choose another --work"
+    fi
+  done
   mkdir -p "$WORK/.stamps"
   # glibc would hand each large tensor back to the kernel, and fault it in again a step later.
   export MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_TRIM_THRESHOLD_=1073741824
@@ -170,6 +177,6 @@ small_data_schedule() {
 choose_by_bleu() {
   TRAIN_FLAGS+=(
     --eval-bleu --eval-bleu-args '{"beam":1}' --best-checkpoint-metric bleu
-    --maximize-best-checkpoint-metric --validate-interval "$1" --save-interval "$1"
+    --maximize-best-checkpoint-metric --validate-interval "$1"
   )
 }

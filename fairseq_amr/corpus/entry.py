@@ -53,6 +53,8 @@ class RawEntry:
         try:
             if self.simplified:
                 graph = parse_simplified(text)
+                if not graph.edges and not (text.strip().isalpha() and text.islower()):
+                    remarks.append(Remark(start, f"{text[:40]!r} is read as a graph of one node"))
             else:
                 graph, remarks = parse_lines(self.body)
         except InputError as error:

@@ -15,22 +15,33 @@ GRAPH_FIELDS = ("amr", "graph", "penman")
 SENTENCE_FIELDS = ("sent", "sentence", "snt", "text", "sentences", "references")
 
 _CHUNK = 1 << 16
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"(?:[\s\ufeff]+|```[a-z]*)*")  # with the marks of joined files, and fences
+_INSIDE_RECORD = (" ", "\t", '"', "}", "]")  # how the later lines of a record start
 _DECODER = json.JSONDecoder()
 
 
 def json_entries(stream: TextIO, source: str, opening: str = "") -> Iterator[RawEntry]:
     """`opening` is text that has been taken from the stream already."""
     cursor = _Cursor(stream, source, opening)
-    if cursor.peek() != "[":
-        while cursor.peek():
-            line = cursor.line
-            try:
-                yield _entry(cursor.value(), source, line)
-            except InputError as error:  # each line stands alone, so the rest can still be read
-                yield RawEntry(source=source, line=line, fault=error)
-                cursor.skip_line()
-        return
+    return _array(cursor, source) if cursor.peek() == "[" else _series(cursor, source)
+
+
+def _series(cursor: "_Cursor", source: str) -> Iterator[RawEntry]:
+    """Each record stands alone, so those after a broken one can still be read."""
+    last_line = 0
+    while cursor.peek():
+        line = cursor.line
+        try:
+            yield _entry(cursor.value(), source, line)
+        except InputError as error:
+            fault = InputError(error.cause, source, line)
+            yield RawEntry(source=source, line=line, fault=fault, holds_a_place=line != last_line)
+            cursor.skip_record()
+        else:
+            last_line = cursor.line
+
+
+def _array(cursor: "_Cursor", source: str) -> Iterator[RawEntry]:
     cursor.expect("[")
     more = cursor.peek() != "]"
     while more:
@@ -86,12 +97,18 @@ class _Cursor:
                 cause = f"invalid JSON, or an entry over {limits.MAX_ENTRY_CHARACTERS:,} characters"
                 raise InputError(cause, self._source, self.line)
 
-    def skip_line(self) -> None:
-        while (end := self._text.find("\n", self._position)) < 0:
-            self._move_to(len(self._text))
-            if not self._read_more():
-                return
-        self._move_to(end)
+    def skip_record(self) -> None:
+        """Move to the next line that can start a record."""
+        while True:
+            end = self._text.find("\n", self._position, len(self._text) - 1)
+            if end < 0:
+                self._move_to(max(len(self._text) - 1, self._position))
+                if not self._read_more():
+                    return self._move_to(len(self._text))
+            else:
+                self._move_to(end + 1)
+                if not self._text.startswith(_INSIDE_RECORD, self._position):
+                    return None
 
     def _move_to(self, position: int) -> None:
         self.line += self._text.count("\n", self._position, position)

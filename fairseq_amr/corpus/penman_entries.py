@@ -8,32 +8,31 @@ do not depend on balanced brackets, so a broken graph never swallows its neighbo
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import chain, pairwise
 
 from fairseq_amr import limits
 from fairseq_amr.corpus.entry import RawEntry
 from fairseq_amr.corpus.files import encoding_fault
 from fairseq_amr.errors import InputError
-from fairseq_amr.graph.lexer import STRING
+from fairseq_amr.graph.lexer import OPAQUE
 
 _FENCE = re.compile(r"(```+|~~~+)\s*[\w-]*")
-_OPAQUE = re.compile(rf"{STRING}|(?<![^\s()])#.*")
-_ENDS_IN_ROLE = re.compile(r"(?<!\S):[^\s()]+\s*$|\):[^\s()]+\s*$")
-_FIELD = re.compile(r"(?<![^\s#])::(id|snt|tok)(?:\s+|$)")
-_NEXT_FIELD = re.compile(r"(?:^|\s)::[A-Za-z]")
-# A sentence may hold `::`, so only the field names that corpora use can end one.
-_FIELD_AFTER_SENTENCE = re.compile(
-    r"(?:^|\s)::(?:id|tok|date|save-date|file|annotator|amr-annotator|preferred|alignments)(?!\S)"
-)
-_UMR_SENTENCE = re.compile(r"#\s*::\s+snt[0-9]+\s*(.*)")
-_UMR_GRAPH = re.compile(r"#\s*sentence level graph", re.IGNORECASE)
-_UMR_OTHER_LAYER = re.compile(r"#\s*(alignments?|document level annotation)\s*:?", re.IGNORECASE)
+_ENDS_IN_ROLE = re.compile(r":[^\s():\"]+\s*$")
+_FIELD = re.compile(r"(?<![^\s#])::([A-Za-z][\w-]*)(?!\S)")
+_USUAL_FIELDS = {"id", "date", "save-date", "file", "annotator", "amr-annotator", "preferred"}
+_UMR_SENTENCE = re.compile(r"#\s*::\s+snt\s*[0-9]+\s*(.*)")
+_UMR_GRAPH = re.compile(r"#\s*sentence.level graph", re.IGNORECASE)
+_UMR_OTHER_LAYER = re.compile(r"#\s*(alignments?|document.level annotation)\s*:?", re.IGNORECASE)
 _UMR_TIER = re.compile(r"([A-Z][\w ()-]*):(.*)")
+# UMR's other layers have no node but the `(s1s0 / sentence` of the document level.
+_SENTENCE_LEVEL_NODE = re.compile(r"\(\s*[^\s()/]+\s*/(?!\s*sentence\b)")
 
 
 def penman_entries(lines: Iterable[str], source: str) -> Iterator[RawEntry]:
     splitter = _Splitter(source)
-    for number, line in enumerate(lines, 1):
-        splitter.read(number, line.lstrip("\ufeff").rstrip())  # joined files have several marks
+    cleaned = (line.lstrip("\ufeff").rstrip() for line in lines)  # joined files have several marks
+    for number, (line, following) in enumerate(pairwise(chain(cleaned, [""])), 1):
+        splitter.read(number, line, following)
         yield from splitter.finished
         splitter.finished.clear()
     splitter.end_entry()
@@ -56,6 +55,7 @@ class _Draft:
     def __init__(self, source: str) -> None:
         self.entry = RawEntry(source=source)
         self.fields: dict[str, list[str]] = {}
+        self.field_lines: dict[str, int] = {}  # where each last stood
         self.depth = 0
         self.awaits_value = False
         self.size = 0
@@ -71,7 +71,7 @@ class _Splitter:
         self._has_metadata = False  # whether any entry so far had some
         self._umr_part: str | None = None  # "header", "graph" or "other"
 
-    def read(self, number: int, line: str) -> None:
+    def read(self, number: int, line: str, following: str) -> None:
         text = line.lstrip()
         if not text or _FENCE.fullmatch(text):
             self._after_blank = True
@@ -82,9 +82,10 @@ class _Splitter:
         elif self._umr_part == "header" and (tier := _UMR_TIER.fullmatch(text)):
             if tier[1] == "Words":
                 self._draft.fields["snt"] = [" ".join(tier[2].split())]
-        elif self._umr_part != "other":
+        elif self._umr_part != "other" or _SENTENCE_LEVEL_NODE.search(text):
+            self._umr_part = None if self._umr_part == "other" else self._umr_part
             for part in _split_between_graphs(line):
-                self._read_body(number, part)
+                self._read_body(number, part, following)
         self._after_blank = False
         self._draft.size += len(line)
         if self._draft.size > limits.MAX_ENTRY_CHARACTERS:
@@ -122,23 +123,24 @@ class _Splitter:
 
     def _add_fields(self, number: int, fields: list[tuple[str, str]]) -> None:
         self._has_metadata = True
-        if self._draft.entry.body or any(self._belongs_to_next(key) for key, _ in fields):
+        if self._draft.entry.body or any(self._belongs_to_next(key, number) for key, _ in fields):
             self.end_entry()
         self._draft.entry.line = self._draft.entry.line or number
         for key, value in fields:
             self._draft.fields.setdefault(key, []).append(value)
+            self._draft.field_lines[key] = number
 
-    def _belongs_to_next(self, key: str) -> bool:
+    def _belongs_to_next(self, key: str, number: int) -> bool:
         """Whether a field shows that the metadata before it has no graph."""
-        keys = list(self._draft.fields)
+        lines = self._draft.field_lines
         if key in ("snt", "tok"):  # on adjacent lines, these are several references for one graph
-            return key in keys and (self._after_blank or key != keys[-1])
-        return key in keys or (self._after_blank and "snt" in keys)
+            return lines.get(key, number) < number - 1
+        return key in lines or (self._after_blank and bool(lines.keys() & {"snt", "tok"}))
 
-    def _read_body(self, number: int, line: str) -> None:
-        structure = _OPAQUE.sub(lambda found: "" if found[0].startswith("#") else '""', line)
+    def _read_body(self, number: int, line: str, following: str) -> None:
+        structure = OPAQUE.sub(lambda found: "" if found[0].startswith("#") else '""', line)
         opened = structure.count("(") - structure.count(")")
-        if self._draft.entry.body and self._starts_entry(line, opened):
+        if self._draft.entry.body and self._starts_entry(line, opened, following):
             self.end_entry()
         draft = self._draft
         if not draft.entry.body:
@@ -149,14 +151,18 @@ class _Splitter:
         draft.depth += opened
         draft.awaits_value = bool(_ENDS_IN_ROLE.search(structure[-200:]))
 
-    def _starts_entry(self, line: str, opened: int) -> bool:
+    def _starts_entry(self, line: str, opened: int, following: str) -> bool:
+        """`opened` is how many more brackets the line opens than it closes."""
         draft, text = self._draft, line.lstrip()
         if not text.startswith("("):
             return draft.depth <= 0 and not text.startswith((":", ")"))
-        if draft.awaits_value:
-            # The role's value, unless it stands like a graph of its own after one that was cut off.
-            alone = self._after_blank or (opened == 0 and not draft.fields)
-            return alone and line.startswith("(")
+        if draft.depth > 0:
+            indented = line.index("(") > draft.entry.body[0][1].find("(")
+            goes_on = opened == 0 and following.lstrip().startswith((":", ")"))
+            if opened < 0 or goes_on or (indented and not self._after_blank):
+                return False
+            if draft.awaits_value:  # the role's value, unless the graph was cut off there
+                return not indented and (self._after_blank or (opened == 0 and not draft.fields))
         # Straight after a graph with metadata, another one is a fault of the same entry.
         return self._after_blank or bool(self._comments) or not draft.fields
 
@@ -166,25 +172,34 @@ class _Splitter:
 
 
 def metadata_fields(comment: str) -> list[tuple[str, str]]:
-    """The `::id`, `::snt` and `::tok` fields of a comment line."""
-    fields = []
-    rest = comment if comment.lstrip("# \t\xa0").startswith("::") else ""
-    while found := _FIELD.search(rest):
-        key, rest = found[1], rest[found.end() :]
-        end = (_NEXT_FIELD if key == "id" else _FIELD_AFTER_SENTENCE).search(rest)
-        cut = end.start() if end else len(rest)
-        fields.append((key, rest[:cut].strip()))
-        rest = rest[cut:]
-    return fields
+    """The `::id`, `::snt` and `::tok` fields of a comment line.
+
+    A sentence may hold `::`. So one that opens its line runs to the end of it, unless all that
+    follows is usual fields of at most one word each.
+
+    >>> metadata_fields("# ::snt Use ::id or the ::file field.")
+    [('snt', 'Use ::id or the ::file field.')]
+    >>> metadata_fields("# ::snt Hello. ::id 3 ::preferred")
+    [('snt', 'Hello.'), ('id', '3')]
+    """
+    before, *parts = _FIELD.split(comment)
+    if before.strip("# \t\xa0") or not parts:
+        return []
+    fields = [(key, value.strip()) for key, value in zip(parts[::2], parts[1::2], strict=True)]
+    (first, _), *others = fields
+    usual = all(key in _USUAL_FIELDS and len(value.split()) < 2 for key, value in others)
+    if first in ("snt", "tok") and not usual:
+        return [(first, comment.partition(f"::{first}")[2].strip())]
+    return [field for field in fields if field[0] in ("id", "snt", "tok")]
 
 
 def _split_between_graphs(line: str) -> Iterator[str]:
     """Cut a line wherever one whole graph is followed by another."""
     start = depth = 0
     if re.search(r"\)\s*\(", line) and line.lstrip().startswith("("):
-        for found in re.finditer(rf"{_OPAQUE.pattern}|(\()|(\))", line):
-            if found[1] and depth == 0 and line[start : found.start()].rstrip().endswith(")"):
-                yield line[start : found.start()]
-                start = found.start()
+        for found in re.finditer(rf"{OPAQUE.pattern}|(\()|(\)\s*)", line):
             depth += bool(found[1]) - bool(found[2])
+            if found[2] and depth == 0 and line.startswith("(", found.end()):
+                yield line[start : found.end()].rstrip()
+                start = found.end()
     yield line[start:]

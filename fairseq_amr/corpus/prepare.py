@@ -44,6 +44,10 @@ def prepare(
     In the split "train" a graph gives a pair for each of its sentences; elsewhere one line a graph
     keeps outputs aligned with the corpus. For the same reason `skip_broken` affects only "train".
     """
+    others = sorted(path for path in out.glob(f"*.{GRAPH}") if path.stem not in splits)
+    if others and (out / SETTINGS_FILE).exists() and Settings.read(out) != settings:
+        cause = "was prepared with other settings; prepare it again too, or use another folder"
+        raise InputError(cause, str(others[0]))
     counts = dict.fromkeys(splits, 0)
     with ExitStack() as outputs:
         outputs.enter_context(write_text(out / SETTINGS_FILE)).write(settings.to_json())

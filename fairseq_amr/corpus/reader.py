@@ -11,7 +11,7 @@ from fairseq_amr.corpus.json_entries import json_entries
 from fairseq_amr.corpus.penman_entries import penman_entries
 from fairseq_amr.errors import InputError
 
-_JSON_OPENING = re.compile(r'\s*(\{|\[\s*[{"\]])')
+_JSON_OPENING = re.compile(r'\s*(```[a-z]*\s+)?(\{|\[\s*[{"\]])')
 _DOCUMENTATION = re.compile(r"(readme|licen[cs]e)\b", re.IGNORECASE)
 
 
@@ -35,16 +35,22 @@ def raw_entries(paths: Iterable[str | Path]) -> Iterator[RawEntry]:
 def _files(path: str | Path) -> list[str | Path]:
     if path == STANDARD_INPUT or not Path(path).is_dir():
         return [path]
-    files = [
-        file
-        for file in sorted(Path(path).rglob("*"))
-        if file.is_file()
-        and not _DOCUMENTATION.match(file.name)
-        and not any(part.startswith(".") for part in file.relative_to(path).parts)
-    ]
+    files = list(_files_under(Path(path), ()))
     if not files:
         raise InputError(f"no graphs in {path}: the folder has no files")
     return list(files)
+
+
+def _files_under(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
+    """Follows links, which `rglob` does not, but never back into a folder that it is inside."""
+    above = (*above, folder.resolve())
+    for path in sorted(folder.iterdir()):
+        if path.name.startswith(".") or _DOCUMENTATION.match(path.name):
+            continue
+        if not path.is_dir():
+            yield path
+        elif path.resolve() not in above:
+            yield from _files_under(path, above)
 
 
 def _file_entries(path: str | Path) -> Iterator[RawEntry]:

@@ -27,6 +27,7 @@ from fairseq.data import Dictionary
 from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.errors import ModelError
 from fairseq_amr.formats import DICTIONARY
+from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import CLOSE, OPEN, REFERENCE, ROLE, is_word
 from fairseq_amr.text.escape import WORD_START
 from fairseq_amr.text.pieces import Pieces
@@ -89,6 +90,10 @@ class GraphDictionary(Dictionary):
             else:
                 spellings.append(self._spellings[index])
         return [spelling.decode(errors="replace") for spelling in spellings if spelling]
+
+    def encode_graph(self, graph: Graph) -> torch.Tensor:
+        """What `prepare` and `fairseq-preprocess` would make of it."""
+        return self.encode_line(" ".join(self.settings.graph_tokens(graph))).long()
 
     def word_ids(self, word: str) -> list[int]:
         """The embeddings that stand for a word: its own, its pieces', or that of `<unk>`."""

@@ -15,7 +15,7 @@ from fairseq_amr.graph.graph import Graph
 
 # A sentence may start with a bracket or a hash, but not like this.
 _NOT_A_SENTENCE = re.compile(
-    r"^\s*#\s*::|^\s*\(\s*[a-z][a-z0-9]*\s*/[^()\n]*?(\s:\w|$|\)\s*$)"
+    r"^\s*#\s*::|^\s*\(\s*[A-Za-z]\w*\s*/[^()\n]*?(\s:\w|$|\)\s*($|\())"
     r'|\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:',
     re.MULTILINE,
 )

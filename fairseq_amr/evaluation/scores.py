@@ -1,5 +1,6 @@
 """Every score of a system's output, with signatures, bootstrap intervals and a paired test."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, cast
@@ -86,7 +87,8 @@ def _test(systems: list[Any], metric: Any, references: Any, resamples: int) -> S
     ((name, signature),) = signatures.items()
     own, *others = cast(list[Any], results[name])
     # sacrebleu gives half the width of the interval, and centres it on the resamples' mean.
-    interval = (max(_rounded(own.mean - own.ci), 0.0), _rounded(own.mean + own.ci))
+    highest = {"TER": math.inf, "Coverage": 1.0}.get(name, 100.0)
+    interval = (_rounded(max(own.mean - own.ci, 0)), _rounded(min(own.mean + own.ci, highest)))
     paired = {}
     for other in others:
         # sacrebleu counts only larger differences, so for equal scores it would give p near 0.

@@ -12,12 +12,14 @@ from typing import NamedTuple
 from fairseq_amr import limits
 from fairseq_amr.errors import InputError
 
-_CURLY = r"[“„][^“”\"]*[”“\"]"
-STRING = rf'"[^"\\]*(?:\\.[^"\\]*)*"|{_CURLY}'
+_STRAIGHT, _CURLY = r'"[^"\\]*(?:\\.[^"\\]*)*', r'[“„][^“”„"]*'
+_STRING = rf'{_STRAIGHT}"|{_CURLY}[”“"]'
+# Where brackets do not count: a string, closed or not, and a comment.
+OPAQUE = re.compile(rf'{_STRAIGHT}"?|{_CURLY}[”“"]?|(?<![^\s()])#.*')
 _NAME = r'[^\s"()/:~“”„]'
 _TOKEN = re.compile(
     rf"(?P<comment>#.*)|(?P<open>\()|(?P<close>\))|(?P<slash>/)"
-    rf"|(?:(?P<string>{STRING})|(?P<role>:{_NAME}+)|(?P<symbol>{_NAME}+))"
+    rf"|(?:(?P<string>{_STRING})|(?P<role>:{_NAME}+)|(?P<symbol>{_NAME}+))"
     r"(?:~(?:[a-zA-Z]\.?)?[0-9]+(?:,[0-9]+)*(?![^\s():/]))?"
     r"|(?P<other>\S)"
 )

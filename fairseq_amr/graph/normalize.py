@@ -12,7 +12,8 @@ def without_sense(node: Node) -> str:
     >>> without_sense(Node("want-01")), without_sense(Node("COVID-19", constant=True))
     ('want', 'COVID-19')
     """
-    return node.label if node.constant else _SENSE.sub("", node.label)
+    is_name = node.constant or node.label.isupper()  # such as the concept F-16
+    return node.label if is_name else _SENSE.sub("", node.label)
 
 
 def normalize(graph: Graph, *, keep_senses: bool = False, lowercase: bool = False) -> Graph:

@@ -5,11 +5,13 @@ import logging
 from argparse import Namespace
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import torch
 from fairseq import utils
+from fairseq.data import LanguagePairDataset
 from fairseq.data.data_utils import load_indexed_dataset
 from fairseq.dataclass import FairseqDataclass
 from fairseq.tasks import FairseqTask, register_task
@@ -18,7 +20,6 @@ from torch import Tensor
 
 # fairseq never scans criterions/, so importing this module is what registers the whole plugin.
 import fairseq_amr.criterions.copy_generator  # noqa: F401
-from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.corpus.prepare import GRAPH, TEXT
 from fairseq_amr.data.dataset import GraphDataset
 from fairseq_amr.data.dictionary import GraphDictionary
@@ -27,10 +28,9 @@ from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
 from fairseq_amr.decoding.slots import spell_slots
 from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.formats import CHECKPOINT
-from fairseq_amr.graph.graph import Graph
-from fairseq_amr.graph.line import OPEN
 from fairseq_amr.models.safe_loading import allow_fairseq_checkpoints
 from fairseq_amr.models.storage import read_model
+from fairseq_amr.tasks._interactive import Finisher, answer_lines, binarize_line
 from fairseq_amr.tasks._validation_bleu import batch_statistics, log_bleu
 
 logger = logging.getLogger(__name__)
@@ -176,12 +176,13 @@ class AmrGraphTask(FairseqTask):
         constraints: Tensor | None = None,
     ) -> Hypotheses:
         if "graphs" not in sample["net_input"]:  # fairseq-interactive keeps only the tokens
-            tokens = sample["net_input"]["src_tokens"]
-            dataset = GraphDataset(list(tokens.cpu()), None, self.dictionary)
-            sample = dataset.collater([dataset[index] for index in range(len(dataset))])
-            sample = utils.move_to_cuda(sample, tokens.device) if tokens.is_cuda else sample
+            step = partial(self.inference_step, generator, models)
+            return answer_lines(sample["net_input"]["src_tokens"], self.dictionary, step)
         if prefix_tokens is not None:
-            prefix_tokens = sample["model_target"][:, : prefix_tokens.size(1)]
+            # The prefix ends where the reference has a word that the model cannot say.
+            prefix = sample["model_target"][:, : prefix_tokens.size(1)]
+            ended = (prefix == self.dictionary.unk()).cumsum(1) > 0
+            prefix_tokens = prefix.masked_fill(ended, self.dictionary.pad())
         results = self.search(generator, models, sample, prefix_tokens)
         if cut := sum(best.get("reached_limit", False) for best, *_ in results):
             logger.warning(f"{cut} of this batch's sentences reached the length limit")
@@ -203,39 +204,19 @@ class AmrGraphTask(FairseqTask):
                 spell_slots(hypothesis, slots, self.dictionary)
         return results
 
-    def binarize(self, graph: Graph) -> Tensor:
-        line = " ".join(self.dictionary.settings.graph_tokens(graph))
-        return self.dictionary.encode_line(line).long()
-
     def sentence(self, ids: Tensor) -> str:
         return self.dictionary.settings.finish(self.dictionary.tokens(ids.tolist()))
 
-    def build_tokenizer(self, args: Any) -> "_Finisher":
-        return _Finisher(self.dictionary)
+    def build_tokenizer(self, args: Any) -> Finisher:
+        return Finisher(self.dictionary.settings)
 
     def get_interactive_tokens_and_lengths(
         self, lines: list[str], encode_fn: Any
     ) -> tuple[list[Tensor], list[int]]:
-        tokens = []
-        for line in lines:
-            try:
-                graph = single_entry(line, "<input>").parse().graph
-            except InputError as error:
-                raise InputError(f"{error.cause}, in the input line {line[:60]!r}") from None
-            tokens.append(self.binarize(graph))
+        tokens = [binarize_line(line, self.dictionary) for line in lines]
         return tokens, [len(ids) for ids in tokens]
 
     def build_dataset_for_inference(
         self, src_tokens: list[Tensor], src_lengths: list[int], **kwargs: Any
-    ) -> GraphDataset:
-        return GraphDataset(src_tokens, None, self.dictionary)
-
-
-class _Finisher:
-    """What fairseq calls a tokenizer. It is given the source line too, which it leaves alone."""
-
-    def __init__(self, dictionary: GraphDictionary) -> None:
-        self._settings = dictionary.settings
-
-    def decode(self, line: str) -> str:
-        return line if line.startswith(OPEN) else self._settings.finish(line.split())
+    ) -> LanguagePairDataset:
+        return LanguagePairDataset(src_tokens, src_lengths, self.dictionary, left_pad_source=False)

@@ -18,7 +18,7 @@ def tokenize(sentence: str) -> list[str]:
 
 
 def detokenize(sentence: str) -> str:
-    """Ordinary spacing for a tokenised sentence. Ordinary text stays as it is.
+    """Ordinary spacing for a tokenised sentence. It never adds a space or changes a word.
 
     >>> detokenize("The fox 's cub did n't come ( yet ) .")
     "The fox's cub didn't come (yet)."

@@ -105,9 +105,11 @@ def test_every_readable_case_gives_one_sentence_a_graph(generate):
 def test_a_document_of_2000_nodes_and_depth_200(generate, write):
     deep = "".join(f"(d{i} / say-01 :ARG1 " for i in range(199)) + "(z / sleep-01" + ")" * 200
     names = "".join(f' :snt{i} (p{i} / person :name (n{i} / name :op1 "N{i}"))' for i in range(600))
-    result = generate(write("big.amr", f"(m / multi-sentence :snt0 {deep}{names})"), "--beam", 2)
-    assert result.out.count("\n") == 1
-    assert result.out.strip()
+    document = f"(m / multi-sentence :snt0 {deep}{names})"
+    path = write("big.amr", f"{document}\n{document.replace('(n599 / name', '(n599 / otter')}")
+    whole, altered = records(generate(path, "--beam", 2, "--format", "jsonl"))
+    assert whole["sentence"]
+    assert whole["score"] != altered["score"]  # even the last nodes reach the model
 
 
 def test_a_failure_leaves_the_output_file_as_it_was(generate, cli, trained, write, tmp_path):

@@ -68,6 +68,13 @@ def test_interactive_takes_penman_and_one_by_one_equals_a_padded_batch(trained):
     result = run("fairseq-interactive", trained.data, *PLUGIN, *flags, stdin=lines)
     assert field(result, "D") == trained.sentences
 
+    first, second, *_ = lines.splitlines()
+    flags += ["--buffer-size", 3, "--batch-size", 3]
+    lines = f"{first}\n(a / b\n{second}\n\n"
+    result = run("fairseq-interactive", trained.data, *PLUGIN, *flags, stdin=lines)
+    assert field(result, "D") == [trained.sentences[0], "", trained.sentences[1], ""]
+    assert "never closed" in result.stdout + result.stderr
+
 
 def test_an_ensemble_gives_references_the_mean_of_its_models_probabilities(trained):
     one, other = trained.saved / "checkpoint3.pt", trained.best

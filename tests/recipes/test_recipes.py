@@ -103,6 +103,12 @@ def test_a_recipe_says_what_is_wrong(flags, status, message, tmp_path):
     assert message in result.stderr
 
 
+def test_a_recipe_replaces_no_folder_of_the_users(write, tmp_path):
+    mine = write("corpus/mine.amr", "(a / b)")
+    assert "not made by a recipe" in recipe("demo", tmp_path, status=2).stderr
+    assert mine.exists()
+
+
 def test_the_demo_corpus_is_varied_and_its_test_set_unseen(tmp_path):
     recipe("demo", tmp_path, "--stop-stage", 1)
     train, test = (list(read_entries(tmp_path / "corpus" / split)) for split in ("train", "test"))

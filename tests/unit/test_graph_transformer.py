@@ -51,7 +51,7 @@ def model(request):
 
 
 def batch(pairs):
-    graphs = [TASK.binarize(parse(graph)) for graph, _ in pairs]
+    graphs = [DICTIONARY.encode_graph(parse(graph)) for graph, _ in pairs]
     dataset = GraphDataset(graphs, [DICTIONARY.encode_line(text) for _, text in pairs], DICTIONARY)
     return dataset.collater([dataset[index] for index in range(len(pairs))])
 
@@ -190,6 +190,15 @@ def test_search_scores_equal_rescoring(model):
             steps = list(literal_steps(model, graph, DICTIONARY.string(found["tokens"])))
             expected = sum(math.log(p[word]) for word, p, _ in steps) / len(steps)
             assert found["score"].item() == pytest.approx(expected, abs=1e-4)
+
+
+def test_a_prefix_ends_at_a_word_that_cannot_be_said(model):
+    sample, generator = batch(PAIRS), TASK.build_generator([model], Namespace(beam=2))
+    results = TASK.inference_step(generator, [model], sample, sample["target"][:, :3])
+    first, second, *_ = (DICTIONARY.string(found[0]["tokens"]) for found in results)
+    assert first.startswith("the boy")
+    assert "<unk>" not in first
+    assert second.startswith("Bolo Bolo and")
 
 
 def test_each_graph_has_its_own_length_limit_and_is_told_of_reaching_it(model):

@@ -53,6 +53,14 @@ def test_workers_keep_the_order_and_report_the_first_fault(cli, write, tmp_path)
     assert "b:2001: " in result.err
 
 
+def test_one_folder_never_mixes_settings(cli, write, tmp_path):
+    corpus = write("a.amr", TWO_REFERENCES)
+    cli("prepare", "--train", corpus, "--out", tmp_path)
+    cli("prepare", "--valid", corpus, "--out", tmp_path)
+    result = cli("prepare", "--train", corpus, "--out", tmp_path, "--lowercase", status=1)
+    assert "valid.graph: was prepared with other settings" in result.err
+
+
 def test_like_takes_the_settings_of_another_folder(cli, write, tmp_path):
     corpus = write("a.amr", TWO_REFERENCES)
     cli("prepare", "--train", corpus, "--out", tmp_path / "a", "--lowercase", "--min-count", 5)

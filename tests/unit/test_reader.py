@@ -5,7 +5,7 @@ import re
 
 import penman
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 from penman.models import noop
 from support.graphs import graphs, parse
@@ -19,6 +19,10 @@ from fairseq_amr.graph.writer import to_penman
 OTTER = "(n / nap-01 :ARG0 (o / otter))"
 KETTLE = "(w / whistle-01\n  :ARG0 (k / kettle))"
 CLEAN = f"# ::id a\n# ::snt One.\n{OTTER}\n\n# ::id b\n# ::snt Two.\n{KETTLE}\n"
+UMR = (
+    f"# :: snt1\nWords: One.\n\n# sentence level graph:\n{OTTER}\n\n# alignment:\nn: 1-1\n\n"
+    "# document level annotation:\n(s1s0 / sentence\n  :modal ((author :full-affirmative n)))\n"
+)
 RECORDS = [{"id": "a", "amr": OTTER, "sent": "One."}, {"id": "b", "amr": KETTLE, "sent": "Two."}]
 EXPECTED = [("a", ("One.",), parse(OTTER)), ("b", ("Two.",), parse(KETTLE))]
 
@@ -79,12 +83,21 @@ def test_a_damaged_graph_is_reported_or_the_count_is_unchanged(edits):
 
 
 @given(
-    st.sampled_from([CLEAN, json.dumps(RECORDS, indent=1), "\n".join(map(json.dumps, RECORDS))]),
+    st.sampled_from(
+        [
+            CLEAN,
+            UMR * 2,
+            f"{OTTER}\n{KETTLE}",
+            json.dumps(RECORDS, indent=1),
+            "\n".join(map(json.dumps, RECORDS)),
+        ]
+    ),
     st.data(),
 )
 def test_no_damage_anywhere_gives_a_traceback_or_another_count(text, data):
     start = data.draw(st.integers(0, len(text)))
     junk = data.draw(st.one_of(JUNK, st.text(max_size=3)))
+    assume("#" in text or "#" not in junk)  # that may comment a bare graph out, which is no fault
     try:
         results = outcomes(text[:start] + junk + text[start + data.draw(st.integers(0, 3)) :])
     except InputError:
@@ -104,7 +117,10 @@ def test_no_damage_anywhere_gives_a_traceback_or_another_count(text, data):
         CLEAN.replace("\n# ::snt", " ::snt").replace("One.", "One. ::preferred"),
         CLEAN.replace("otter))", 'otter)) # why "(not"?'),
         re.sub(r"(# ::id .)\n(.*)", r"\2\n\1", CLEAN),
+        CLEAN.replace("-01 :ARG0 ", "-01:ARG0\n  "),
+        CLEAN.replace(":ARG0 ", ":ARG0\n\n"),
         json.dumps(RECORDS),
+        "```json\n" + "\n\ufeff".join(map(json.dumps, RECORDS)) + "\n```\n",
         json.dumps(RECORDS, indent=2),
         "\n\n".join(map(json.dumps, RECORDS)),
         json.dumps([{"ID": r["id"], "graph": r["amr"], "text": r["sent"]} for r in RECORDS]),
@@ -122,6 +138,19 @@ def test_gzip_and_folders(write, tmp_path):
     write(".DS_Store", b"\x00\xff")
     write("README.md", "About this corpus.")
     assert summary(read_entries(tmp_path)) == EXPECTED
+
+
+def test_linked_folders_are_read_once(write, tmp_path):
+    write("elsewhere/a.amr", CLEAN)
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / "corpus" / "link").symlink_to(tmp_path / "elsewhere")
+    (tmp_path / "elsewhere" / "loop").symlink_to(tmp_path / "corpus")
+    assert summary(read_entries(tmp_path / "corpus")) == EXPECTED
+
+
+def test_a_parsers_failure_in_json_is_not_read_silently(write):
+    (entry,) = read_entries(write("f", '{"amr": "FAILED"}'))
+    assert "graph of one node" in entry.warnings[0]
 
 
 def test_several_references_and_odd_characters_in_sentences(write):
@@ -153,6 +182,13 @@ def test_a_long_json_array_keeps_count_of_lines(write):
     [
         (f"{OTTER}\n(a / b :mod (c / d)\n{KETTLE}", "+-+"),
         (f"{OTTER}\n(a / b :mod\n{OTTER}", "+-+"),
+        (f"(a / b :mod\n(c / d)\n:mod e)\n{OTTER}", "++"),
+        (f"(a / b\n  (c / d)\n  (e / f))\n{OTTER}", "-+"),
+        (f"# ::tok Lost .\n\n{CLEAN}", "-++"),
+        (f"# ::snt Lost.\n# ::status failed\n# ::snt One.\n{OTTER}", "-+"),
+        (f"{UMR}\n{OTTER}\n\n{UMR}", "+++"),
+        ("\n".join(json.dumps(r, indent=1) for r in RECORDS).replace(",", "", 1), "-+"),
+        (" x\n".join(map(json.dumps, RECORDS)), "++"),
         (f"{OTTER}\nFAILED\nFAILED\n{KETTLE}", "+--+"),
         (f"{OTTER}\n(a / b :mod\n\n{KETTLE}\n\n{OTTER}", "+-++"),
         (f"(a / b :mod (c / d)))\n :mod e)\n{KETTLE}", "-+"),
@@ -180,6 +216,9 @@ def test_a_broken_entry_keeps_its_neighbours_in_place(text, places):
         ("f", '{"amr": "(a / b)", "sent": 3}', "must be a string"),
         ("f", '{"amr": "a :mod ( b", "sent": "c"}', "never closed"),
         ("f", '{"amr": ' + "[" * 100_000, "invalid JSON"),
+        ("f", '{"amr": "(a / b)"}\n{"amr": "(a / b)"\n{"amr": "(a / b)"}', ":2: invalid JSON"),
+        ("f", '(a / b :v "' + '\\"' * 200_000 + ")", "not closed"),  # hours, if read quadratically
+        ("f", "(a / b :v " + "„" * 200_000 + ")", "not closed"),
         ("f", "[]", "no graphs in"),
         ("f", "(a / b :mod " * 100_000, "limit of 300 levels"),
         ("f", "(a / b" + " :mod 1" * 10_000 + ")", "10,001 nodes; the limit is 10,000"),

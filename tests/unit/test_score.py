@@ -49,6 +49,7 @@ def test_scores_equal_the_libraries_own(score):
     }
     assert {name: scores[name] for name in expected} == pytest.approx(expected, abs=1e-3)
     assert all(low < scores[name] < high for name, (low, high) in scores["intervals"].items())
+    assert scores["intervals"]["coverage"][1] <= 1
     assert "case:lc|eff:no|tok:moses" in scores["signatures"]["bleu"]
     assert "case:mixed|eff:no|tok:13a" in scores["signatures"]["sacrebleu"]
 
@@ -84,6 +85,12 @@ def test_meteor_names_its_implementation(score):
     f_mean = precision * recall / (0.9 * precision + 0.1 * recall)
     assert scores["meteor"] == pytest.approx(100 * f_mean * (1 - 0.5 * fragmentation**3), abs=1e-3)
     assert "impl:nltk" in scores["signatures"]["meteor"]
+
+
+@pytest.mark.parametrize("graphs", ["(A / boy :mod (B / big))", "(a / boy) (b / girl)"])
+def test_graphs_without_sentences_are_not_taken_for_text(graphs, cli, write):
+    result = cli("score", "--ref", write("ref", graphs), "--hyp", write("hyp", "a\n"), status=1)
+    assert "no ::snt" in result.err
 
 
 def test_differing_line_counts_give_both(cli, write):

@@ -1,0 +1,56 @@
+"""Lines in and out of the stock commands: PENMAN for `fairseq-interactive`, and finished text."""
+
+import logging
+from collections.abc import Callable
+from typing import Any
+
+import torch
+from fairseq import utils
+from torch import Tensor
+
+from fairseq_amr.corpus.penman_entries import single_entry
+from fairseq_amr.corpus.settings import Settings
+from fairseq_amr.data.dataset import GraphDataset
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.decoding.generator import Hypotheses
+from fairseq_amr.errors import InputError
+from fairseq_amr.graph.line import OPEN
+
+logger = logging.getLogger(__name__)
+
+
+def binarize_line(line: str, dictionary: GraphDictionary) -> Tensor:
+    """A broken graph is reported and becomes an empty line, so that the session goes on."""
+    try:
+        return dictionary.encode_graph(single_entry(line, "<input>").parse().graph)
+    except InputError as error:
+        logger.error(f"no sentence for {line[:60]!r}: {error.cause}")
+        return torch.tensor([dictionary.eos()])
+
+
+def answer_lines(
+    tokens: Tensor, dictionary: GraphDictionary, search: Callable[[dict[str, Any]], Hypotheses]
+) -> Hypotheses:
+    """Hypotheses for a padded batch of `binarize_line`s; an empty one for each empty line."""
+    is_graph = tokens[:, 0] != dictionary.eos()
+    dataset = GraphDataset(list(tokens[is_graph].cpu()), None, dictionary)
+    sample = dataset.collater([dataset[index] for index in range(len(dataset))])
+    sample = utils.apply_to_sample(lambda tensor: tensor.to(tokens.device), sample)
+    results = iter(search(sample) if sample else [])
+    nothing = {
+        "tokens": torch.tensor([dictionary.eos()]),
+        "score": -torch.inf,
+        "positional_scores": torch.zeros(1),
+        "alignment": None,
+    }
+    return [next(results) if good else [nothing] for good in is_graph.tolist()]
+
+
+class Finisher:
+    """What fairseq calls a tokenizer. It is given the source line too, which it leaves alone."""
+
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+
+    def decode(self, line: str) -> str:
+        return line if line.startswith(OPEN) else self._settings.finish(line.split())
