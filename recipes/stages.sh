@@ -6,6 +6,7 @@ set -euo pipefail
 SYSTEM=graph_transformer_small
 PREPARE_FLAGS=()
 TRAIN_FLAGS=()  # `configure` sets these, once SYSTEM and DEVICES are known
+AVERAGED=(best) # the checkpoints whose mean is the final model
 BEAM=6
 LENPEN=1.0
 
@@ -109,14 +110,15 @@ train() {
 }
 
 export_model() {
-  fairseq-amr export "$BEST" --out "$WORK/model" --beam "$BEAM" --lenpen "$LENPEN"
+  fairseq-amr average "${CHOSEN[@]}" --out "$FINAL"
+  fairseq-amr export "$FINAL" --out "$WORK/model" --beam "$BEAM" --lenpen "$LENPEN"
 }
 
 score() {
   local split
   rm -rf "$WORK/output"
   for split in valid test; do
-    logged generate.log '^$' fairseq-generate "$WORK/bin" "${PLUGIN[@]}" --path "$BEST" \
+    logged generate.log '^$' fairseq-generate "$WORK/bin" "${PLUGIN[@]}" --path "$FINAL" \
       --gen-subset $split --beam "$BEAM" --lenpen "$LENPEN" --max-tokens 1000 --num-workers 0 \
       --scoring sacrebleu --results-path "$WORK/output"
   done
@@ -130,6 +132,9 @@ run_recipe() {
   source "$(dirname "${BASH_SOURCE[0]}")/environment.sh"
   WORK=${WORK:-$ROOT/work/$NAME}
   BEST=$WORK/checkpoints/checkpoint_best.pt
+  FINAL=$WORK/checkpoints/final.pt
+  CHOSEN=()
+  for name in "${AVERAGED[@]}"; do CHOSEN+=("$WORK/checkpoints/checkpoint_$name.pt"); done
   PLUGIN=(--user-dir "$ROOT/fairseq_amr" --task amr_graph)
   for name in corpus text bin output; do # stages replace these
     if [ -e "$WORK/$name" ] && [ ! -d "$WORK/.stamps" ]; then
@@ -157,8 +162,8 @@ run_recipe() {
     )
     stage 4 train "$BEST" "${TRAIN_FLAGS[*]}" "${TRAIN_INPUTS[@]}"
   fi
-  stage 5 export_model "$WORK/model" "$BEAM $LENPEN" "$BEST"
-  stage 6 score "$WORK/scores.json" "$BEAM $LENPEN" "$BEST" "$WORK/bin" "$WORK/corpus"
+  stage 5 export_model "$WORK/model" "$BEAM $LENPEN" "${CHOSEN[@]}"
+  stage 6 score "$WORK/scores.json" "$BEAM $LENPEN" "$FINAL" "$WORK/bin" "$WORK/corpus"
 }
 
 # small_data_schedule UPDATES TOKENS: the training that suits up to some ten thousand pairs.

@@ -2,6 +2,8 @@
 # The open mix: Little Prince, Bio, QALD-9, WISeR and Minecraft, 9,554 training pairs in all.
 source "$(dirname "$0")/../stages.sh"
 
+AVERAGED=(best last)
+
 write_corpus() { python "$ROOT/preprocess/open_amr.py" "$1"; }
 
 configure() {
