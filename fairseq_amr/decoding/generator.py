@@ -3,6 +3,7 @@
 from typing import Any
 
 import torch
+from fairseq.search import BeamSearch
 from fairseq.sequence_generator import SequenceGenerator
 from torch import Tensor
 
@@ -13,6 +14,7 @@ Hypotheses = list[list[dict[str, Any]]]  # for each graph, best first
 _STOCK_LENGTH_LIMIT = (0, 200)  # --max-len-a and --max-len-b when they are not given
 _WORDS_PER_NODE, _SPARE_WORDS = 4, 20
 _PIECES_PER_WORD = 2
+_HOPELESS = 4.0  # nats below the best hypothesis of the same length: some 50 times less likely
 _PENALTY = -1e6  # the stock search crashes when -inf leaves it too few candidates
 
 
@@ -54,7 +56,7 @@ class GraphGenerator(SequenceGenerator):
 
 
 class _BoundedSearch:
-    """Any stock search strategy, kept from saying `<unk>` and from passing a graph's limit.
+    """Any stock search strategy, kept from `<unk>`, hopeless endings and a graph's length limit.
 
     The stock limit is one number for the batch, so a sentence would depend on its neighbours.
     """
@@ -73,8 +75,15 @@ class _BoundedSearch:
         """lprobs: (graphs, beam, words + slots)"""
         lprobs[:, :, self._dictionary.unsayable] += _PENALTY
         full = self.limits[graphs] <= step
+        eos = self._dictionary.eos()
+        if step > 0 and isinstance(self._strategy, BeamSearch):
+            # The stock search stops once `beam` hypotheses have ended. Under a confident model,
+            # hopeless ones end early and can fill that quota before the best one is finished.
+            so_far = scores[:, :, step - 1]  # (graphs, beam)
+            best = (so_far + lprobs.amax(2)).amax(1, keepdim=True)
+            hopeless = (so_far + lprobs[:, :, eos] < best - _HOPELESS) & ~full[:, None]
+            lprobs[:, :, eos] += _PENALTY * hopeless
         if full.any():
-            eos = self._dictionary.eos()
             lprobs[full, :, :eos] += _PENALTY
             lprobs[full, :, eos + 1 :] += _PENALTY
         return self._strategy.step(step, lprobs, scores, words, graphs)

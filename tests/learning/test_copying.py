@@ -5,6 +5,8 @@ import string
 import pytest
 from support.commands import TINY, binarize, field, generate, train
 
+from fairseq_amr.corpus.reader import read_entries
+
 TEMPLATES = [
     ("{text} sleeps.", "(s / sleep-01 :ARG0 {graph})"),
     ("The dog sees {text}.", "(s / see-01 :ARG0 (d / dog) :ARG1 {graph})"),
@@ -53,7 +55,10 @@ def test_unseen_names_are_copied_exactly(vocabulary, architecture, write, tmp_pa
         write(f"corpus/{split}/names.amr", "".join(entry(name, chance) for name in names[split]))
 
     data = binarize(tmp_path / "corpus", tmp_path, *vocabulary)
-    train(data, tmp_path, *TINY, "--arch", architecture, "--dropout", 0.1, "--max-epoch", 8)
+    # Without --copy-feedback, a narrower model cannot fit even the training sentences.
+    flags = ["--arch", architecture, "--encoder-embed-dim", 64, "--model-dim", 64]
+    flags += ["--decoder-layers", 2, "--dropout", 0.1, "--lr", 1e-3, "--max-epoch", 8]
+    train(data, tmp_path, *TINY, *flags)
     sentences = field(generate(data, tmp_path / "checkpoint_best.pt", "--beam", 6), "D")
 
     copied = [
@@ -62,3 +67,6 @@ def test_unseen_names_are_copied_exactly(vocabulary, architecture, write, tmp_pa
     ]
     assert sum(copied) >= 0.96 * len(copied)
     assert all(copied[-len(AWKWARD) :])
+    # The model is confident, so junk that ends early must not crowd the long sentences out.
+    references = [each.sentences[0] for each in read_entries(tmp_path / "corpus" / "test")]
+    assert sum(map(str.__eq__, sentences, references)) >= 0.96 * len(references)

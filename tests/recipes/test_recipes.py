@@ -66,7 +66,7 @@ def test_a_whole_recipe_uses_the_papers_settings_resumes_and_notices_changes(
     config = read_checkpoint(work / "checkpoints" / "checkpoint_best.pt")["cfg"]
     expected = {
         "dataset": {"batch_size": 64},
-        "optimizer": {"lr": [2e-4], "adam_betas": [0.9, 0.98], "adam_eps": 1e-9},
+        "optimizer": {"lr": [2e-4], "adam_betas": "(0.9,0.98)", "adam_eps": 1e-9},
         "lr_scheduler": {"_name": "reduce_lr_on_plateau", "lr_shrink": 0.5, "lr_patience": 1},
         "model": {
             "dropout": 0.3,
