@@ -34,6 +34,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--skip-broken", action="store_true", help="report broken training entries and go on"
     )
+    parser.add_argument(
+        "--align",
+        choices=("auto",),
+        help="also write .align files: from an aligner trained on --train, or from the corpus's "
+        "own ISI or JAMR alignments",
+    )
     group = parser.add_argument_group("settings", argument_default=argparse.SUPPRESS)
     group.add_argument(
         "--lowercase", action="store_true", help="lower-cased, tokenised text, as in the paper"
@@ -63,6 +69,8 @@ def run(args: argparse.Namespace) -> int:
     splits = {split: getattr(args, split) for split in _SPLITS if getattr(args, split)}
     if not splits:
         raise UsageError("give at least one of --train, --valid and --test")
+    if args.align == "auto" and not args.train:
+        raise UsageError("--align auto needs --train, which the aligner learns from")
     check_standard_input(path for paths in splits.values() for path in paths)
     given = {each.name: getattr(args, each.name) for each in fields(Settings) if each.name in args}
     if "like" in args and given:
@@ -73,6 +81,7 @@ def run(args: argparse.Namespace) -> int:
         Settings.read(args.like) if "like" in args else Settings(**given),
         workers=args.workers,
         skip_broken=args.skip_broken,
+        align=args.align,
         report=lambda message: report(f"warning: {message}"),
     )
     for split, count in counts.items():

@@ -3,6 +3,8 @@
 Finding entries is cheap and sequential; parsing them is dear and can be spread over processes.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from fairseq_amr import limits
@@ -22,6 +24,14 @@ class Entry:
     comments: tuple[str, ...]  # the comment lines above the graph, metadata included
     penman: str | None  # the graph as written, if it was written in PENMAN
     warnings: tuple[str, ...]
+
+    @contextmanager
+    def blamed(self) -> Iterator[None]:
+        """Give an InputError from the block this entry's file and, if it has none, line."""
+        try:
+            yield
+        except InputError as error:
+            raise InputError(error.cause, self.source, error.line or self.line) from None
 
 
 @dataclass(kw_only=True)

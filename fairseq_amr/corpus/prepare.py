@@ -5,6 +5,7 @@ corpus. The output folder changes only once every entry has been read.
 """
 
 import signal
+import tempfile
 from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
@@ -12,15 +13,20 @@ from contextlib import ExitStack
 from functools import partial
 from itertools import chain, islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import IO, Literal, NamedTuple
 
-from fairseq_amr.corpus.entry import RawEntry
+from fairseq_amr.alignment.links import check_size
+from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.files import write_text
+from fairseq_amr.corpus.prepared_links import Words, aligned_lines, train_aligner
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.corpus.settings import SETTINGS_FILE, Settings
 from fairseq_amr.errors import InputError, locate
+from fairseq_amr.graph.line import encode_line
 
 GRAPH, TEXT = "graph", "text"  # fairseq's source and target "languages"
+ALIGN = "align"  # for its --align-suffix
+Align = Literal["auto", "corpus"]
 _CHUNK = 500
 
 
@@ -28,6 +34,7 @@ class _Prepared(NamedTuple):
     graph: str
     sentences: list[str]
     warnings: Sequence[str]
+    links: str = ""  # the corpus's own
 
 
 def prepare(
@@ -37,26 +44,38 @@ def prepare(
     *,
     workers: int = 1,
     skip_broken: bool = False,
+    align: Align | None = None,
     report: Callable[[str], None],
 ) -> dict[str, int]:
     """Write `<split>.graph` and `<split>.text`, and return the number of lines of each split.
 
     In the split "train" a graph gives a pair for each of its sentences; elsewhere one line a graph
     keeps outputs aligned with the corpus. For the same reason `skip_broken` affects only "train".
+
+    With `align`, write `<split>.align` too: "auto" trains an aligner on "train", and "corpus" takes
+    the entries' own alignments.
     """
+    if align == "auto" and "train" not in splits:
+        raise InputError("the aligner needs a training split to learn from")
     others = sorted(path for path in out.glob(f"*.{GRAPH}") if path.stem not in splits)
     if others and (out / SETTINGS_FILE).exists() and Settings.read(out) != settings:
         cause = "was prepared with other settings; prepare it again too, or use another folder"
         raise InputError(cause, str(others[0]))
     counts = dict.fromkeys(splits, 0)
+    spools: dict[str, IO[str]] = {}  # the pairs wait here until the aligner is trained
     with ExitStack() as outputs:
         outputs.enter_context(write_text(out / SETTINGS_FILE)).write(settings.to_json())
         for split, paths in splits.items():
             graphs = outputs.enter_context(write_text(out / f"{split}.{GRAPH}"))
             texts = outputs.enter_context(write_text(out / f"{split}.{TEXT}"))
-            for result in _in_order(
-                raw_entries(paths), partial(_prepare, settings, split), workers
-            ):
+            if align == "corpus":
+                links = outputs.enter_context(write_text(out / f"{split}.{ALIGN}"))
+            elif align == "auto":
+                spools[split] = outputs.enter_context(
+                    tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n", dir=out)
+                )
+            work = partial(_prepare, settings, split, align)
+            for result in _in_order(raw_entries(paths), work, workers):
                 if isinstance(result, InputError):
                     if not (skip_broken and split == "train"):
                         raise result
@@ -67,31 +86,59 @@ def prepare(
                 for sentence in result.sentences:
                     graphs.write(result.graph + "\n")
                     texts.write(sentence + "\n")
+                    if align == "corpus":
+                        links.write(result.links + "\n")
+                    elif align == "auto":
+                        spools[split].write(f"{result.graph}\t{sentence}\n")
                     counts[split] += 1
             if not counts[split]:
                 raise InputError(f"no usable graphs in {', '.join(map(str, paths))}")
+        if align == "auto":
+            aligner = train_aligner(_spooled(spools["train"]))
+            for split, spool in spools.items():
+                links = outputs.enter_context(write_text(out / f"{split}.{ALIGN}"))
+                links.writelines(line + "\n" for line in aligned_lines(aligner, _spooled(spool)))
+        elif align is None:
+            for split in splits:  # links to the old lines would pass for links to the new
+                (out / f"{split}.{ALIGN}").unlink(missing_ok=True)
     return counts
 
 
-def _prepare(settings: Settings, split: str, chunk: list[RawEntry]) -> list[_Prepared | InputError]:
+def _spooled(spool: IO[str]) -> Iterator[tuple[str, str]]:
+    spool.seek(0)
+    for line in spool:
+        graph, _, text = line.partition("\t")
+        yield graph, text
+
+
+def _prepare(
+    settings: Settings, split: str, align: Align | None, chunk: list[RawEntry]
+) -> list[_Prepared | InputError]:
     results: list[_Prepared | InputError] = []
     for raw in chunk:
         try:
-            entry = raw.parse()
-            if not entry.sentences and split != "test":
-                cause = f"the graph has no ::snt sentence, which --{split} needs"
-                raise InputError(cause, entry.source, entry.line)
+            results.append(_prepare_entry(raw.parse(), settings, split, align))
         except InputError as error:
             results.append(error)
-            continue
-        warnings = list(entry.warnings)
-        sentences = entry.sentences if split == "train" else entry.sentences[:1]
-        if "" in sentences:
-            warnings.append(locate("the sentence is empty", entry.source, entry.line))
-        lines = [" ".join(settings.sentence_tokens(each, entry.graph)) for each in sentences]
-        graph = " ".join(settings.graph_tokens(entry.graph))
-        results.append(_Prepared(graph, lines or [""], warnings))
     return results
+
+
+def _prepare_entry(entry: Entry, settings: Settings, split: str, align: Align | None) -> _Prepared:
+    if not entry.sentences and split != "test":
+        cause = f"the graph has no ::snt sentence, which --{split} needs"
+        raise InputError(cause, entry.source, entry.line)
+    warnings = list(entry.warnings)
+    sentences = entry.sentences if split == "train" else entry.sentences[:1]
+    if "" in sentences:
+        warnings.append(locate("the sentence is empty", entry.source, entry.line))
+    graph, _ = settings.normalize(entry.graph)
+    tokens = [settings.split_sentence(sentence, graph) for sentence in sentences] or [[]]
+    links = ""
+    if align:
+        with entry.blamed():
+            for each in tokens:
+                check_size(graph, Words.of(each).texts)
+    return _Prepared(" ".join(encode_line(graph)), list(map(" ".join, tokens)), warnings, links)
 
 
 def _in_order(

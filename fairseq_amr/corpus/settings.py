@@ -14,7 +14,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.formats import PREPARED_TEXT
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import encode_line
-from fairseq_amr.graph.normalize import normalize
+from fairseq_amr.graph.normalize import normalize_numbered
 from fairseq_amr.text import moses
 from fairseq_amr.text.escape import escape, unescape
 from fairseq_amr.text.words import join_words, split_words
@@ -30,22 +30,26 @@ class Settings:
     min_count: int = 2  # training pairs that a whole word or a role needs to get an embedding
     sentencepiece: int = 0  # the number of pieces; 0 for whole words
 
+    def normalize(self, graph: Graph) -> tuple[Graph, dict[int, int]]:
+        """The graph that a model sees, and the number there of each node that it kept."""
+        return normalize_numbered(graph, keep_senses=self.keep_senses, lowercase=self.lowercase)
+
     def graph_tokens(self, graph: Graph) -> list[str]:
-        return encode_line(self._normalize(graph))
+        return encode_line(self.normalize(graph)[0])
 
     def sentence_tokens(self, sentence: str, graph: Graph) -> list[str]:
+        return self.split_sentence(sentence, self.normalize(graph)[0])
+
+    def split_sentence(self, sentence: str, normalized: Graph) -> list[str]:
+        """`sentence_tokens`, for a graph that has been through `normalize` already."""
         if self.lowercase:
             return [escape(token.lower()) for token in moses.tokenize(sentence)]
-        labels = {node.label for node in self._normalize(graph).nodes}
-        return split_words(moses.detokenize(sentence), labels)
+        return split_words(moses.detokenize(sentence), {node.label for node in normalized.nodes})
 
     def finish(self, tokens: Iterable[str]) -> str:
         """The sentence that the tokens spell, always on one line."""
         sentence = " ".join(map(unescape, tokens)) if self.lowercase else join_words(tokens)
         return " ".join(sentence.split())
-
-    def _normalize(self, graph: Graph) -> Graph:
-        return normalize(graph, keep_senses=self.keep_senses, lowercase=self.lowercase)
 
     def to_json(self) -> str:
         return json.dumps({**PREPARED_TEXT.stamp(), "settings": asdict(self)}, indent=2) + "\n"

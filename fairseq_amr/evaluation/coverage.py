@@ -7,20 +7,14 @@ So read a system's coverage against that of the references, which is itself belo
 import re
 from collections import Counter
 from collections.abc import Iterable
-from functools import lru_cache
 
 from fairseq_amr.evaluation.content import Item
-from fairseq_amr.text.numbers import numbers_in, parse_number
+from fairseq_amr.text.negation import NEGATOR, negated_base
+from fairseq_amr.text.numbers import IMPLICIT_ONE, MONTHS, numbers_in, parse_number
+from fairseq_amr.text.stems import lemmas, name_adjectives
 
 _WORD = re.compile(r"[^\W_]+")
-_NEGATOR = re.compile(
-    r"n['’]t\b|\b(?:no|not|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|non|nope"
-    r"|unless|(?:do|does|did|is|are|was|ca|wo)nt)\b"
-)
-_NEGATIVE_AFFIX = re.compile(r"(?:un|in|im|il|ir|dis|non)(.{3,})|(.{3,})less(?:ly|ness)?")
 _NEGATIVE_WORDS = {"impossible", "unable"}  # both stand for possible-01
-_MONTHS = "jan feb mar apr may jun jul aug sep oct nov dec"
-_IMPLICIT_ONE = {"a", "an", "single", "another", "each", "every", "per"}
 
 
 def unsaid(items: Iterable[Item], sentence: str) -> list[Item]:
@@ -35,10 +29,8 @@ class _Sentence:
         self._words = _WORD.findall(self._text)
         self._vocabulary = set(self._words)
         self._numbers = numbers_in(sentence)
-        self._negators = len(_NEGATOR.findall(self._text))
-        self._negated = Counter(
-            found[1] or found[2] for w in self._words if (found := _NEGATIVE_AFFIX.fullmatch(w))
-        )
+        self._negators = len(NEGATOR.findall(self._text))
+        self._negated = Counter(filter(None, map(negated_base, self._words)))
 
     def expresses(self, item: Item) -> bool:
         text = item.text.casefold()
@@ -60,11 +52,7 @@ class _Sentence:
         if part in self._vocabulary:
             return True
         pattern = re.compile(rf"{re.escape(part)}(e?s|[0-9]+)" if part.isalpha() else "$^")
-        stem = part.rstrip("aeiouy")
-        adjectives = {
-            base + end for base in (part, stem) for end in ("n", "an", "ian", "ese", "ish")
-        }
-        adjectives.add(stem if part.endswith("ny") else part)  # Germany
+        adjectives = name_adjectives(part)
         return any(word in adjectives or pattern.fullmatch(word) for word in self._vocabulary)
 
     def _has_number(self, text: str, role: str) -> bool:
@@ -78,10 +66,10 @@ class _Sentence:
                 return True
             return value in self._numbers and bool(re.search("minus|negative|below|−", self._text))
         if role == ":month" and value in range(1, 13):
-            month = _MONTHS.split()[int(value) - 1]
+            month = MONTHS[int(value) - 1][:3]
             if any(word.startswith(month) for word in self._vocabulary):
                 return True
-        return value in self._numbers or (value == 1 and bool(self._vocabulary & _IMPLICIT_ONE))
+        return value in self._numbers or (value == 1 and bool(self._vocabulary & IMPLICIT_ONE))
 
     def _use_negation(self, concept: str) -> bool:
         if concept == "possible" and self._vocabulary & _NEGATIVE_WORDS:
@@ -97,12 +85,4 @@ class _Sentence:
 def _related(concept: str, word: str) -> bool:
     """Whether the word is an inflection of the concept or, by its spelling, derived from it."""
     derived = len(concept) >= 4 and word.startswith(concept[: max(4, len(concept) - 2)])
-    return concept == word or derived or concept in _lemmas(word)
-
-
-@lru_cache(maxsize=100_000)
-def _lemmas(word: str) -> frozenset[str]:
-    from lemminflect import getAllLemmas
-
-    known = {lemma for lemmas in getAllLemmas(word).values() for lemma in lemmas}
-    return frozenset(known or {word.removesuffix("s")})
+    return concept == word or derived or concept in lemmas(word)

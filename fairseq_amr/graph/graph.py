@@ -41,6 +41,13 @@ class Graph:
     @classmethod
     def rooted(cls, nodes: Sequence[Node], edges: Iterable[Edge]) -> "Graph":
         """What can be reached from `nodes[0]`, renumbered. Sibling edges keep their order."""
+        return cls.renumbered(nodes, edges)[0]
+
+    @classmethod
+    def renumbered(
+        cls, nodes: Sequence[Node], edges: Iterable[Edge]
+    ) -> tuple["Graph", dict[int, int]]:
+        """`rooted`, and the new number of each node that it kept."""
         outgoing: list[list[Edge]] = [[] for _ in nodes]
         for edge in edges:
             outgoing[edge.source].append(edge)
@@ -55,7 +62,7 @@ class Graph:
             ordered.append(Edge(numbers[source], role, numbers[target]))
         graph = cls(tuple(nodes[index] for index in numbers), tuple(ordered))
         graph._check_limits()
-        return graph
+        return graph, numbers
 
     def walk(self) -> Iterator[Step]:
         """The edges, each with what is needed to write it in brackets."""

@@ -18,9 +18,16 @@ def without_sense(node: Node) -> str:
 
 def normalize(graph: Graph, *, keep_senses: bool = False, lowercase: bool = False) -> Graph:
     """Drop `:wiki` links and, unless they are kept, senses."""
+    return normalize_numbered(graph, keep_senses=keep_senses, lowercase=lowercase)[0]
+
+
+def normalize_numbered(
+    graph: Graph, *, keep_senses: bool = False, lowercase: bool = False
+) -> tuple[Graph, dict[int, int]]:
+    """`normalize`, and the new number of each node that it kept."""
     nodes = []
     for node in graph.nodes:
         label = node.label if keep_senses else without_sense(node)
         nodes.append(Node(label.lower() if lowercase else label, node.constant))
     edges = [e for e in graph.edges if e.role != ":wiki" or not nodes[e.target].constant]
-    return Graph.rooted(nodes, edges)
+    return Graph.renumbered(nodes, edges)

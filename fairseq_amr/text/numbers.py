@@ -7,6 +7,12 @@
 import re
 from fractions import Fraction
 
+MONTHS = (
+    *("january", "february", "march", "april", "may", "june"),
+    *("july", "august", "september", "october", "november", "december"),
+)
+IMPLICIT_ONE = frozenset({"a", "an", "single", "another", "each", "every", "per"})
+
 _CARDINALS = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety"

@@ -1,22 +1,58 @@
-"""Groups the forms of a word.
+"""Groups the forms of a word. lemminflect is imported late because it is slow.
 
 >>> stem_classes(["go", "inhibit", "went", "Inhibition", "cell", "cells"])
 [0, 1, 0, 1, 4, 4]
 """
 
 from collections.abc import Sequence
+from functools import cache, lru_cache
+from typing import Any
 
 
 def stem_classes(words: Sequence[str]) -> list[int]:
     """For each word, the index of the first word with the same stem."""
+    first: dict[str, int] = {}
+    return [first.setdefault(stem(word.lower()), index) for index, word in enumerate(words)]
+
+
+@lru_cache(maxsize=100_000)
+def stem(word: str) -> str:
+    """The stem of a lower-case word."""
+    known = _lemmas_by_tag(word)  # for irregular forms, which a stemmer does not know
+    lemma, *_ = known.get("VERB") or known.get("NOUN") or known.get("ADJ") or (word,)
+    return _stemmer().stemWord(lemma)
+
+
+def lemmas(word: str) -> frozenset[str]:
+    """Every word that this one may be an inflection of.
+
+    >>> sorted(lemmas("leaves"))
+    ['leaf', 'leave']
+    """
+    known = {lemma for each in _lemmas_by_tag(word).values() for lemma in each}
+    return frozenset(known or {word.removesuffix("s")})
+
+
+def name_adjectives(name: str) -> set[str]:
+    """Guesses at the adjective of a lower-case name.
+
+    >>> "italian" in name_adjectives("italy"), "german" in name_adjectives("germany")
+    (True, True)
+    """
+    short = name.rstrip("aeiouy")
+    guesses = {base + end for base in (name, short) for end in ("n", "an", "ian", "ese", "ish")}
+    return guesses | {short if name.endswith("ny") else name}
+
+
+@lru_cache(maxsize=100_000)
+def _lemmas_by_tag(word: str) -> dict[str, tuple[str, ...]]:
     from lemminflect import getAllLemmas
+
+    return getAllLemmas(word)
+
+
+@cache
+def _stemmer() -> Any:
     from snowballstemmer import stemmer
 
-    english = stemmer("english")
-    first: dict[str, int] = {}
-    classes = []
-    for index, word in enumerate(map(str.lower, words)):
-        lemmas = getAllLemmas(word)  # for irregular forms, which a stemmer does not know
-        lemma, *_ = lemmas.get("VERB") or lemmas.get("NOUN") or lemmas.get("ADJ") or (word,)
-        classes.append(first.setdefault(english.stemWord(lemma), index))
-    return classes
+    return stemmer("english")

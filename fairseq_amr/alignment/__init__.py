@@ -1,0 +1,1 @@
+"""Internal: which words of a sentence say which nodes of its graph. Start at `aligner`."""
