@@ -6,7 +6,6 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from fairseq import utils
 
 from fairseq_amr.data.dataset import GraphDataset
 from fairseq_amr.errors import ModelError
@@ -43,8 +42,7 @@ class NeuralModel(Model):
         )
         budget = max(_NODES_TIMES_BEAM_IN_A_BATCH // beam, 1)
         for indices in dataset.batch_by_size(dataset.ordered_indices(), budget, batch_size):
-            sample = dataset.collater([dataset[index] for index in indices])
-            sample = utils.apply_to_sample(lambda tensor: tensor.to(self._device), sample)
+            sample = dataset.sample(indices, self._device)
             for index, found in zip(indices, task.search(generator, networks, sample), strict=True):
                 yield int(index), [self._hypothesis(each) for each in found[:nbest]]
 

@@ -35,11 +35,11 @@ class CopyGeneratorCriterion(FairseqCriterion):
         mixture = model(**sample["net_input"], as_mixture=True)
         target = model.get_targets(sample, mixture)  # (batch, length)
         padding = target == self.padding_idx
-        generated, copied = mixture.parts(target)
+        generated, copied, mean = mixture.likelihood(target)
         likelihood = torch.logaddexp(generated, copied)
         losses = -likelihood
         if self.label_smoothing:
-            losses = torch.lerp(losses, -mixture.mean_log_probability(), self.label_smoothing)
+            losses = torch.lerp(losses, -mean, self.label_smoothing)
         losses = losses.masked_fill(padding, 0)
 
         sample_size = sample["nsentences"] if self.sentence_avg else sample["ntokens"]

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from itertools import accumulate, chain
 from typing import TypedDict
 
+import numpy as np
 import torch
 from torch import Tensor
 
@@ -82,8 +83,10 @@ def pack(graphs: Sequence[IndexedGraph], pad: int) -> GraphBatch:
 
 
 def padded(rows: Sequence[list[int]], pad: int) -> Tensor:
-    width = max(map(len, rows))
-    return torch.tensor([row + [pad] * (width - len(row)) for row in rows])
+    table = np.full((len(rows), max(map(len, rows))), pad, dtype=np.int64)
+    for index, row in enumerate(rows):
+        table[index, : len(row)] = row
+    return torch.from_numpy(table)
 
 
 def _in_base_direction(edge: Edge) -> Edge:

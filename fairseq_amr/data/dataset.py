@@ -1,11 +1,12 @@
 """Binarized graphs, with or without their sentences, as a fairseq dataset."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
+from fairseq import utils
 from fairseq.data import FairseqDataset
 from fairseq.data.data_utils import batch_by_size
 from numpy.typing import NDArray
@@ -19,12 +20,15 @@ logger = logging.getLogger(__name__)
 
 Indices = NDArray[np.int64]
 
+_MOST_KEPT_EXAMPLES = 60_000  # all of LDC2020T02, at a few kilobytes each
+
 
 class Example(NamedTuple):
     id: int
     source: list[int]  # spelled out, as binarized
     graph: IndexedGraph
     target: list[int] | None  # spelled out
+    model_target: list[int] | None  # with copy slots
 
 
 def collate(examples: Sequence[Example], dictionary: GraphDictionary) -> dict[str, Any]:
@@ -42,11 +46,9 @@ def collate(examples: Sequence[Example], dictionary: GraphDictionary) -> dict[st
         "slots": [example.graph.slots for example in examples],
         "target": None,
     }
-    pairs = [(each.graph, each.target) for each in examples if each.target is not None]
-    if pairs:
-        targets = [graph.sentence_ids(target) for graph, target in pairs]
+    if targets := [each.model_target for each in examples if each.model_target is not None]:
         net_input["prev_output_tokens"] = padded([ids[-1:] + ids[:-1] for ids in targets], pad)
-        sample["target"] = padded([target for _, target in pairs], pad)
+        sample["target"] = padded([each.target for each in examples if each.target], pad)
         sample["model_target"] = padded(targets, pad)
         sample["ntokens"] = sum(map(len, targets))
     return sample
@@ -69,6 +71,7 @@ class GraphDataset(FairseqDataset):
         self._sentences = sentences
         self._dictionary = dictionary
         self._shuffle = shuffle
+        self._examples: dict[int, Example] = {}  # kept for later epochs
         opens_word = np.array([is_word(symbol) for symbol in dictionary.symbols])
         opens_word[dictionary.continues] = opens_word[dictionary.eos()] = False
         is_step = opens_word | (np.arange(len(dictionary)) < dictionary.num_words)
@@ -88,9 +91,20 @@ class GraphDataset(FairseqDataset):
         return len(self._graphs)
 
     def __getitem__(self, index: int) -> Example:
+        if index in self._examples:
+            return self._examples[index]
         source = self._graphs[index].tolist()
+        graph = IndexedGraph(source, self._dictionary)
         target = None if self._sentences is None else self._sentences[index].tolist()
-        return Example(int(index), source, IndexedGraph(source, self._dictionary), target)
+        example = Example(int(index), source, graph, target, target and graph.sentence_ids(target))
+        if target is not None and len(self._examples) < _MOST_KEPT_EXAMPLES:
+            self._examples[index] = example
+        return example
+
+    def sample(self, indices: Iterable[int], device: torch.device | str) -> dict[str, Any]:
+        """A batch, for callers that have no fairseq data loader."""
+        sample = self.collater([self[index] for index in indices])
+        return utils.apply_to_sample(lambda tensor: tensor.to(device), sample)
 
     def collater(self, samples: Sequence[Example]) -> dict[str, Any]:
         return collate(samples, self._dictionary) if samples else {}

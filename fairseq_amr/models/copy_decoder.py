@@ -1,5 +1,6 @@
 """A Transformer decoder that can copy from its memory (Wang, Wan and Jin 2020, section 3.4)."""
 
+from dataclasses import replace
 from typing import Any
 
 import torch
@@ -9,8 +10,10 @@ from torch import Tensor, nn
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.modules.copy import CopyGenerator
 from fairseq_amr.modules.decoder_layer import DecoderLayer
+from fairseq_amr.modules.dropout import Dropout
 from fairseq_amr.modules.embedding import WordEmbedding, sinusoids
 from fairseq_amr.modules.feedback import CopyFeedback
+from fairseq_amr.modules.history import History
 from fairseq_amr.modules.memory import Memory
 from fairseq_amr.modules.mixture import Mixture
 
@@ -33,7 +36,7 @@ class CopyDecoder(FairseqIncrementalDecoder):
         super().__init__(dictionary)
         self.embedding = embedding
         self.feedback = feedback
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.layers = nn.ModuleList(DecoderLayer(dim, heads, dropout) for _ in range(layers))
         self.generator = generator
 
@@ -44,33 +47,44 @@ class CopyDecoder(FairseqIncrementalDecoder):
         incremental_state: IncrementalState | None = None,
     ) -> tuple[Tensor, None]:
         """Log-probabilities, (rows, length, words + slots), which fairseq treats as logits."""
-        mixture = self.mixture(prev_output_tokens, encoder_out, incremental_state)
-        scores = mixture.log_probabilities()
-        return scores.view(len(prev_output_tokens), -1, scores.size(2)), None
+        words, memory = prev_output_tokens, encoder_out
+        if incremental_state == {} and words.size(1) == 1 and memory.rows_per_graph > 1:
+            # At the first step of a search, the hypotheses of a graph are all the same.
+            beam, single = memory.rows_per_graph, replace(memory, rows_per_graph=1)
+            scores, _ = self.forward(words[::beam], single, incremental_state)
+            rows = torch.arange(len(words), device=words.device) // beam
+            self.reorder_incremental_state(incremental_state, rows)
+            return scores.index_select(0, rows), None
+        scores = self.mixture(words, memory, incremental_state).log_probabilities()
+        return scores.view(len(words), -1, scores.size(2)), None
 
     def mixture(
         self, words: Tensor, memory: Memory, incremental_state: IncrementalState | None = None
     ) -> Mixture:
         """The next word after each of `words`, (rows, length), that the state has not seen yet."""
-        cache = self.get_incremental_state(incremental_state, "cache") or {}  # each (rows, ...)
-        self.set_incremental_state(incremental_state, "cache", cache)
-        start, end = cache[self.layers[0]].size(1) if cache else 0, words.size(1)
+        history = None
+        if incremental_state is not None:
+            history = self.get_incremental_state(incremental_state, "history") or History(memory)
+            self.set_incremental_state(incremental_state, "history", history)
+        start = history.length if history else 0
         words = words[:, start:]
 
         states = self.embedding(words)  # (rows, length, dim)
-        states = states + sinusoids(start, end - start, like=states)  # Eq. 11
+        states = states + sinusoids(start, words.size(1), like=states)  # Eq. 11
         feedback = self.feedback
         if feedback is not None:
-            inputs, said, cache[feedback] = feedback(words, memory, cache.get(feedback))
+            by_row = history.by_row if history else {}
+            inputs, said, by_row[feedback] = feedback(words, memory, by_row.get(feedback))
             states = states + inputs
         states = self.dropout(states)
 
-        visible = None
-        if end - start > 1:  # padding is on the right, so hiding the future hides it too
-            visible = words.new_ones(end - start, end, dtype=torch.bool).tril(start)
+        if history:
+            history.advance(words.size(1))
+        padding = torch.zeros_like(memory.present, dtype=states.dtype)
+        padding = padding.masked_fill_(~memory.present, -torch.inf)[:, None, None]
         for index, layer in enumerate(self.layers):
-            bias = feedback.attention_bias(index, said) if feedback else None
-            states, cache[layer] = layer(states, memory, cache.get(layer), visible, bias)
+            mask = padding + feedback.attention_bias(index, said) if feedback else padding
+            states = layer(states, memory, mask, history)
         states = memory.by_graph(states)
         return self.generator(
             states, memory, feedback.copy_bias(states, said) if feedback else None
@@ -79,9 +93,8 @@ class CopyDecoder(FairseqIncrementalDecoder):
     def reorder_incremental_state(
         self, incremental_state: IncrementalState, new_order: Tensor
     ) -> None:
-        cache = self.get_incremental_state(incremental_state, "cache") or {}
-        for owner, rows in cache.items():
-            cache[owner] = rows.index_select(0, new_order)
+        if history := self.get_incremental_state(incremental_state, "history"):
+            history.reorder(new_order)
 
     def reorder_incremental_state_scripting(
         self, incremental_state: IncrementalState, new_order: Tensor

@@ -6,8 +6,9 @@ from torch import Tensor, nn
 
 from fairseq_amr.data.batch import GraphBatch
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.modules.dropout import Dropout
 from fairseq_amr.modules.embedding import WordEmbedding
-from fairseq_amr.modules.graph_layer import GraphLayer
+from fairseq_amr.modules.graph_layer import Edges, GraphLayer, Incidence
 from fairseq_amr.modules.linear import linear
 from fairseq_amr.modules.memory import Memory
 
@@ -27,7 +28,7 @@ class GraphEncoder(FairseqEncoder):
         super().__init__(dictionary)
         self.embedding = embedding
         self.roles = nn.Embedding(dictionary.num_roles, dim)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
         self.layers = nn.ModuleList(GraphLayer(dim, heads, dropout) for _ in range(layers))
         # The paper gives W_h the width d_emb, but Eq. 13 and 16 need d_model.
         self.output = linear(2 * dim, dim, bias=False, gain=output_gain)
@@ -36,14 +37,16 @@ class GraphEncoder(FairseqEncoder):
         """Reads only `graphs`; the tokens that it was built from are there for fairseq."""
         labels = self.embedding.labels(graphs["pieces"], graphs["piece_offsets"])
         head = tail = self.dropout(labels)  # Eq. 4: (nodes, dim)
-        roles = self.roles(graphs["roles"])  # (edges, dim)
+        used, role_of_edge = graphs["roles"].unique(return_inverse=True)
+        roles = self.roles(used)
+        source, target = (
+            Incidence(ends, len(head)) for ends in (graphs["sources"], graphs["targets"])
+        )
         for layer in self.layers:
-            head, tail = layer(head, tail, graphs["sources"], roles, graphs["targets"])
+            head, tail = layer(head, tail, roles, Edges(source, role_of_edge, target))
         nodes = self.output(torch.cat([head, tail], dim=1))  # Eq. 10
-
-        present = graphs["copy_ids"] != self.dictionary.pad()  # (batch, most nodes)
-        states = nodes.new_zeros(*present.shape, nodes.size(1)).index_put((present,), nodes)
-        return Memory(states, present, graphs["copy_ids"], graphs["num_slots"])
+        present = graphs["copy_ids"] != self.dictionary.pad()
+        return Memory.of_packed(nodes, present, graphs["copy_ids"], graphs["num_slots"])
 
     def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
         return encoder_out.reordered(new_order)

@@ -41,7 +41,7 @@ class CopyGenerator(nn.Module):
         if bias is not None:
             scores = scores + bias
         return Mixture(
-            generate=self.output(states).float().log_softmax(2),
+            logits=self.output(states).float(),
             copy=scores.masked_fill(~memory.present[:, None], IMPOSSIBLE).log_softmax(2),
             gate=self.gate(states).float().squeeze(2),
             copy_ids=memory.copy_ids,

@@ -1,9 +1,10 @@
 """One layer of the Transformer decoder (Eq. 1 to 3, 12 and 13)."""
 
-import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from fairseq_amr.modules.dropout import Dropout
+from fairseq_amr.modules.history import History
 from fairseq_amr.modules.linear import feed_forward, linear
 from fairseq_amr.modules.memory import Memory
 
@@ -21,13 +22,13 @@ class Attention(nn.Module):
     def forward(self, inputs: Tensor, keys_values: Tensor, mask: Tensor | None) -> Tensor:
         """(batch, length, dim), (batch, others, 2 * dim) -> (batch, length, dim)
 
-        `mask` says what is visible, or is added to the scores: (batch, heads, length, others).
+        `mask` is added to the scores, (batch, heads, length, others); None hides the future.
         """
         queries, keys, values = (
             part.unflatten(2, (self.heads, -1)).transpose(1, 2)  # (batch, heads, length, head dim)
             for part in (self.query(inputs), *keys_values.chunk(2, dim=2))
         )
-        mixed = F.scaled_dot_product_attention(queries, keys, values, mask)
+        mixed = F.scaled_dot_product_attention(queries, keys, values, mask, is_causal=mask is None)
         return self.output(mixed.transpose(1, 2).flatten(2))
 
 
@@ -36,30 +37,27 @@ class DecoderLayer(nn.Module):
         super().__init__()
         self.self_attention = Attention(dim, heads)
         self.graph_attention = Attention(dim, heads)
-        self.feed_forward = feed_forward(dim, 4 * dim, dim, nn.ReLU())
+        self.feed_forward = feed_forward(dim, 4 * dim, dim, nn.ReLU(inplace=True))
         self.self_norm = nn.LayerNorm(dim)
         self.graph_norm = nn.LayerNorm(dim)
         self.final_norm = nn.LayerNorm(dim)
-        self.dropout = nn.Dropout(dropout)
+        self.dropout = Dropout(dropout)
 
     def forward(
-        self,
-        states: Tensor,
-        memory: Memory,
-        past: Tensor | None,
-        visible: Tensor | None,
-        node_bias: Tensor | None,
-    ) -> tuple[Tensor, Tensor]:
-        """The new states, (rows, length, dim), and the next step's `past`, (rows, all, 2 * dim)."""
-        seen = self.self_attention.key_value(states)
-        if past is not None:
-            seen = torch.cat([past, seen], dim=1)
-        states = self.self_norm(states + self.dropout(self.self_attention(states, seen, visible)))
+        self, states: Tensor, memory: Memory, node_mask: Tensor, history: History | None
+    ) -> Tensor:
+        """states: (rows, length, dim); node_mask: (graphs, heads, their words, nodes), added"""
+        shape = states.shape
+        if history is None:  # padding is on the right, so hiding the future hides it too
+            words, word_mask = self.self_attention.key_value(states), None
+        else:
+            states = memory.by_graph(states)
+            words = history.extended(self, self.self_attention.key_value(states))
+            word_mask = history.mask
+        read = self.self_attention(states, words, word_mask)
+        states = memory.by_graph(self.self_norm(states + self.dropout(read)))
 
-        nodes = memory.cached(self, lambda: self.graph_attention.key_value(memory.states))
-        mask = memory.present[:, None, None]
-        if node_bias is not None:
-            mask = node_bias.masked_fill(~mask, -torch.inf)
-        read = self.graph_attention(memory.by_graph(states), nodes, mask)
-        states = self.graph_norm(states + self.dropout(read.view_as(states)))
-        return self.final_norm(states + self.feed_forward(states)), seen
+        nodes = memory.cached(self, lambda: memory.per_node(self.graph_attention.key_value))
+        read = self.graph_attention(states, nodes, node_mask)
+        states = self.graph_norm(states + self.dropout(read)).flatten(0, 1)
+        return self.final_norm(states + self.feed_forward(states)).view(shape)

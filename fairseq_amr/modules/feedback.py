@@ -44,7 +44,7 @@ class CopyFeedback(nn.Module):
     def forward(self, words: Tensor, memory: Memory, mentions: Tensor | None) -> Progress:
         """words: (rows, length); mentions: (rows, nodes) by the words before these"""
         stems = self._stem(memory.copy_ids)  # (graphs, nodes)
-        peers = memory.cached(self, lambda: (stems[:, :, None] == stems[:, None]).sum(2))
+        peers = memory.cached(self, lambda: _occurrences(stems))
         present = memory.present[:, None]
         named = (memory.by_graph(self._stem(words))[..., None] == stems[:, None]) & present
         counts = named.view(*words.shape, -1).cumsum(1)  # (rows, length, nodes)
@@ -73,3 +73,13 @@ class CopyFeedback(nn.Module):
         """A copy slot is its own stem."""
         last = len(self.stems) - 1
         return torch.where(ids > last, ids, self.stems[ids.clamp_max(last)])
+
+
+def _occurrences(ids: Tensor) -> Tensor:
+    """How often each id is in its row.
+
+    >>> _occurrences(torch.tensor([[7, 3, 7]])).tolist()
+    [[2, 1, 2]]
+    """
+    ordered = ids.sort(dim=1).values
+    return torch.searchsorted(ordered, ids, right=True) - torch.searchsorted(ordered, ids)

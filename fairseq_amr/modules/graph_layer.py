@@ -6,13 +6,20 @@ attends to its outgoing and to its incoming edges separately, a gate blends the 
 feed-forward block updates both states.
 
 All graphs of a batch are one list of nodes and one list of edges, so there is no padding and the
-cost grows with the number of edges.
+cost grows with the number of edges. Nearly half of an AMR's nodes are leaves, and most have one
+parent. A node with no edge in a direction needs no message, and one with a single edge gives it the
+weight 1 whatever its query and key, so none of those is computed.
 """
 
+from typing import NamedTuple
+
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
+from fairseq_amr.modules.dropout import Dropout
 from fairseq_amr.modules.linear import feed_forward, linear
+from fairseq_amr.modules.selection import Selection
 
 
 def segment_softmax(scores: Tensor, owners: Tensor, num_nodes: int) -> Tensor:
@@ -28,47 +35,76 @@ def segment_softmax(scores: Tensor, owners: Tensor, num_nodes: int) -> Tensor:
     return weights / per_node.index_add(0, owners, weights).index_select(0, owners)
 
 
+class Incidence:
+    """Which node attends to each edge, in one direction. It is the same in all layers."""
+
+    def __init__(self, owners: Tensor, num_nodes: int) -> None:
+        degrees = owners.new_zeros(num_nodes).index_add_(0, owners, torch.ones_like(owners))
+        self.linked = Selection.where(degrees > 0)  # nodes
+        self.choosers = Selection.where(degrees > 1)  # nodes
+        self.choices = Selection.where(degrees[owners] > 1)  # the choosers' edges
+        self.owners = self.linked.renumber(owners)  # (edges,) among the linked
+        self.choice_owners = self.choosers.renumber(self.choices.take(owners))  # among choosers
+
+
+class Edges(NamedTuple):
+    source: Incidence
+    roles: Tensor  # (edges,)
+    target: Incidence
+
+
 class EdgeAttention(nn.Module):
     """Eq. 7, for one direction. A node with no edge in that direction gets a zero message."""
 
-    def __init__(self, dim: int, heads: int) -> None:
+    def __init__(self, dim: int, heads: int, dropout: float) -> None:
         super().__init__()
         self.heads = heads
         self.query = linear(dim, dim, bias=False, gain=0.7)
         self.key_value = linear(dim, 2 * dim, bias=False)
         self.output = linear(dim, dim, bias=False)
+        self.dropout = Dropout(dropout)
 
-    def forward(self, states: Tensor, triples: Tensor, owners: Tensor) -> Tensor:
-        """(nodes, dim), (edges, dim), (edges,) the node that attends to each -> (nodes, dim)"""
+    def forward(self, states: Tensor, triples: Tensor, edges: Incidence) -> Tensor:
+        """(nodes, dim), (edges, dim) -> (nodes, dim)"""
         split = (self.heads, states.size(1) // self.heads)
-        queries = self.query(states).index_select(0, owners).unflatten(1, split)
-        keys, values = self.key_value(triples).unflatten(1, (2, *split)).unbind(1)
-        scores = (queries.float() * keys.float()).sum(-1) * split[1] ** -0.5  # (edges, heads)
-        weights = segment_softmax(scores, owners, len(states)).to(values.dtype)
-        messages = (weights[..., None] * values).flatten(1)  # (edges, dim)
-        return self.output(messages.new_zeros(states.shape).index_add_(0, owners, messages))
+        to_key, to_value = self.key_value.weight.chunk(2)
+        queries = self.query(edges.choosers.take(states))
+        keys = F.linear(edges.choices.take(triples), to_key)
+        products = queries.index_select(0, edges.choice_owners).float() * keys.float()
+        scores = products.unflatten(1, split).sum(2) * split[1] ** -0.5  # (choices, heads)
+        weights = segment_softmax(scores, edges.choice_owners, len(queries))
+        weights = edges.choices.restore(weights, others=1)  # (edges, heads)
+
+        values = F.linear(triples, to_value).unflatten(1, split)
+        messages = (weights.to(values.dtype)[..., None] * values).flatten(1)  # (edges, dim)
+        sums = messages.new_zeros(edges.linked.size, states.size(1))
+        sums.index_add_(0, edges.owners, messages)
+        return edges.linked.restore(self.dropout(self.output(sums)))
 
 
 class GraphLayer(nn.Module):
     def __init__(self, dim: int, heads: int, dropout: float) -> None:
         super().__init__()
         self.triple = linear(3 * dim, dim)
-        self.outgoing = EdgeAttention(dim, heads)
-        self.incoming = EdgeAttention(dim, heads)
+        self.outgoing = EdgeAttention(dim, heads, dropout)
+        self.incoming = EdgeAttention(dim, heads, dropout)
         self.fusion = linear(2 * dim, 1)
         self.feed_forward = feed_forward(dim, 4 * dim, 2 * dim, nn.GELU())
         self.head_norm = nn.LayerNorm(dim)
         self.tail_norm = nn.LayerNorm(dim)
-        self.dropout = nn.Dropout(dropout)
 
     def forward(
-        self, head: Tensor, tail: Tensor, sources: Tensor, roles: Tensor, targets: Tensor
+        self, head: Tensor, tail: Tensor, roles: Tensor, edges: Edges
     ) -> tuple[Tensor, Tensor]:
-        """head, tail: (nodes, dim); sources, targets: (edges,); roles: (edges, dim)"""
-        ends = [head.index_select(0, sources), roles, tail.index_select(0, targets)]
-        triples = self.triple(torch.cat(ends, dim=1))  # Eq. 5: (edges, dim)
-        outgoing = self.dropout(self.outgoing(head, triples, sources))
-        incoming = self.dropout(self.incoming(tail, triples, targets))
+        """head, tail: (nodes, dim); roles: (roles, dim)"""
+        # Eq. 5, with each of its three parts projected once, before it is spread over the edges.
+        of_head, of_role, of_tail = self.triple.weight.chunk(3, dim=1)
+        triples = F.linear(roles, of_role, self.triple.bias).index_select(0, edges.roles)
+        for states, weight, end in ((head, of_head, edges.source), (tail, of_tail, edges.target)):
+            triples += F.linear(end.linked.take(states), weight).index_select(0, end.owners)
+
+        outgoing = self.outgoing(head, triples, edges.source)
+        incoming = self.incoming(tail, triples, edges.target)
         gate = self.fusion(torch.cat([outgoing, incoming], dim=1)).sigmoid()  # Eq. 8: (nodes, 1)
         fused = torch.lerp(incoming, outgoing, gate)
         head_update, tail_update = self.feed_forward(fused).chunk(2, dim=1)  # Eq. 9

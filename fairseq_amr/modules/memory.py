@@ -11,6 +11,8 @@ from dataclasses import dataclass, field, replace
 import torch
 from torch import Tensor, nn
 
+from fairseq_amr.modules.selection import Selection
+
 
 @dataclass(frozen=True)
 class Memory:
@@ -20,6 +22,14 @@ class Memory:
     num_slots: int
     rows_per_graph: int = 1
     cache: dict[nn.Module, Tensor] = field(default_factory=dict)
+
+    @classmethod
+    def of_packed(
+        cls, nodes: Tensor, present: Tensor, copy_ids: Tensor, num_slots: int
+    ) -> "Memory":
+        """nodes: (all nodes, dim), one graph after another"""
+        states = nodes.new_zeros(*present.shape, nodes.size(1)).index_put_((present,), nodes)
+        return cls(states, present, copy_ids, num_slots)
 
     def cached(self, owner: nn.Module, compute: Callable[[], Tensor]) -> Tensor:
         """A module's own tensor, (graphs, ...), computed once for all steps of a search."""
@@ -31,18 +41,35 @@ class Memory:
         """(rows, length, ...) -> (graphs, rows_per_graph * length, ...)"""
         return tensor.reshape(len(self.states), -1, *tensor.shape[2:])
 
+    def per_node(self, module: nn.Module) -> Tensor:
+        """The module applied to the states, but not to their padding: (graphs, nodes, ...)."""
+        real = Selection.where(self.present.flatten())
+        outputs = real.restore(module(real.take(self.states.flatten(0, 1))))
+        return outputs.unflatten(0, self.present.shape)
+
     def reordered(self, rows: Tensor) -> "Memory":
-        owners = rows // self.rows_per_graph
-        graphs, counts = owners.unique_consecutive(return_counts=True)
-        if counts.min() != counts.max():
-            graphs = owners
-        memory = replace(self, rows_per_graph=len(rows) // len(graphs))
-        if torch.equal(graphs, torch.arange(len(self.states), device=rows.device)):
-            return memory
+        graphs, rows_per_graph = regroup(rows, len(self.states), self.rows_per_graph)
+        if graphs is None:
+            return replace(self, rows_per_graph=rows_per_graph)
         return replace(
-            memory,
-            states=self.states[graphs],
+            self,
+            states=self.states.index_select(0, graphs),
             present=self.present[graphs],
             copy_ids=self.copy_ids[graphs],
-            cache={owner: value[graphs] for owner, value in self.cache.items()},
+            rows_per_graph=rows_per_graph,
+            cache={owner: value.index_select(0, graphs) for owner, value in self.cache.items()},
         )
+
+
+def regroup(rows: Tensor, num_graphs: int, rows_per_graph: int) -> tuple[Tensor | None, int]:
+    """The graphs behind a new order of rows, or None if they are the same, and their rows each.
+
+    >>> regroup(torch.tensor([1, 1, 5, 4]), num_graphs=3, rows_per_graph=2)
+    (tensor([0, 2]), 2)
+    """
+    owners = rows.cpu() // rows_per_graph
+    graphs, counts = owners.unique_consecutive(return_counts=True)
+    if counts.min() != counts.max():
+        graphs = owners
+    same = torch.equal(graphs, torch.arange(num_graphs))
+    return None if same else graphs.to(rows.device), len(rows) // len(graphs)

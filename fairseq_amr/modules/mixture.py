@@ -2,11 +2,11 @@
 
     p(word) = θ · p_generate(word) + (1 - θ) · Σ p_copy(node), over the nodes labelled `word`
 
-Training needs only the reference's probability, which is found in log space and in 32 bits whatever
-the model's precision. Only search builds the whole distribution.
+It is found in log space and in 32 bits, whatever the model's precision. Copying changes only the
+probabilities of the graph's labels, so it is worked out node by node, never over the vocabulary.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
@@ -16,45 +16,77 @@ IMPOSSIBLE = -1e9  # a log-probability; finite, because -inf has no gradient but
 _TINY = torch.finfo(torch.float32).tiny
 
 
+class Likelihood(NamedTuple):
+    """Log-probabilities, each (graphs, length)."""
+
+    generated: Tensor  # the first term of p(target)
+    copied: Tensor  # the second
+    mean: Tensor  # over the vocabulary, for label smoothing
+
+
 class Mixture(NamedTuple):
-    generate: Tensor  # (graphs, length, words) log p_generate
+    logits: Tensor  # (graphs, length, words) of p_generate
     copy: Tensor  # (graphs, length, nodes) log p_copy
     gate: Tensor  # (graphs, length) the logit of θ
     copy_ids: Tensor  # (graphs, nodes)
     num_slots: int
 
-    def parts(self, target: Tensor) -> tuple[Tensor, Tensor]:
-        """The logs of the two terms of p(target), each (graphs, length)."""
-        is_slot = target >= self.generate.size(2)
-        generated = self.generate.gather(2, target.masked_fill(is_slot, 0)[..., None]).squeeze(2)
-        other_word = self.copy_ids[:, None] != target[..., None]  # (graphs, length, nodes)
-        copied = self.copy.masked_fill(other_word, IMPOSSIBLE).logsumexp(2)
-        return (
-            F.logsigmoid(self.gate) + generated.masked_fill(is_slot, IMPOSSIBLE),
-            F.logsigmoid(-self.gate) + copied,
-        )
+    def likelihood(self, target: Tensor) -> Likelihood:
+        num_words = self.logits.size(2)
+        labels = self.copy_ids[:, None].expand_as(self.copy)
+        ids = torch.cat([target[..., None], labels], dim=2)
+        picked, mean = _PickedLogSoftmax.apply(self.logits, ids.clamp_max(num_words - 1))
+        picked = picked.masked_fill(ids >= num_words, IMPOSSIBLE)
+        copied = self.copy.masked_fill(labels != target[..., None], IMPOSSIBLE).logsumexp(2)
 
-    def mean_log_probability(self) -> Tensor:
-        """The mean of log p over the vocabulary, for label smoothing: (graphs, length).
-
-        It is the generator's term for every word, plus what copying adds for the graph's labels.
-        """
-        num_words = self.generate.size(2)
-        is_word = self.copy_ids < num_words  # (graphs, nodes)
-        ids = self.copy_ids.masked_fill(~is_word, 0)[:, None].expand_as(self.copy)
-        same = (self.copy_ids[:, :, None] == self.copy_ids[:, None]).float()
-        with torch.autocast(self.copy.device.type, enabled=False):
-            mass = self.copy.exp() @ same  # (graphs, length, nodes) of each node's label
-        copied = mass.clamp_min(_TINY).log().masked_fill(mass < _TINY, IMPOSSIBLE)
-        gain = F.softplus(copied - self.generate.gather(2, ids) - self.gate[..., None])
-        once_a_label = (is_word / same.sum(1))[:, None]
-        total = self.generate.sum(2) + (gain * once_a_label).sum(2)
-        return F.logsigmoid(self.gate) + total / num_words
+        # The mean is the generator's, plus what copying adds for each label that is a word.
+        first, by_label = self._by_label()
+        gain = F.softplus(by_label - picked[..., 1:] - self.gate[..., None])
+        mean = mean + (gain * (first & (labels < num_words))).sum(2) / num_words
+        generate, copy = F.logsigmoid(self.gate), F.logsigmoid(-self.gate)
+        return Likelihood(generate + picked[..., 0], copy + copied, generate + mean)
 
     def log_probabilities(self) -> Tensor:
         """(graphs, length, words + slots). A slot that the graph lacks is -inf; no word is."""
-        gate = self.gate[..., None]
-        generated = (self.generate + F.logsigmoid(gate)).exp().clamp_min(_TINY)
-        copied = (self.copy + F.logsigmoid(-gate)).exp()
-        ids = self.copy_ids[:, None].expand_as(copied)
-        return F.pad(generated, (0, self.num_slots)).scatter_add_(2, ids, copied).log()
+        num_words = self.logits.size(2)
+        labels = self.copy_ids[:, None].expand_as(self.copy)
+        generate, copy = F.logsigmoid(self.gate)[..., None], F.logsigmoid(-self.gate)[..., None]
+        words = self.logits.log_softmax(2)
+        generated = words.gather(2, labels.clamp_max(num_words - 1))
+        generated = generated.masked_fill(labels >= num_words, IMPOSSIBLE)
+        both = torch.logaddexp(generate + generated, copy + self._by_label()[1])
+        slots = words.new_full((*words.shape[:2], self.num_slots), -torch.inf)
+        scores = torch.cat([words, slots], dim=2).add_(generate)
+        return scores.scatter_reduce_(2, labels, both, "amax")
+
+    def _by_label(self) -> tuple[Tensor, Tensor]:
+        """Whether a node is the first with its label, and there, log Σ p_copy over that label."""
+        ordered, nodes = self.copy_ids.sort(dim=1, stable=True)
+        first = nodes.gather(1, torch.searchsorted(ordered, self.copy_ids))[:, None]
+        mass = torch.zeros_like(self.copy).scatter_add_(
+            2, first.expand_as(self.copy), self.copy.exp()
+        )
+        is_first = first == torch.arange(first.size(2), device=first.device)
+        return is_first, mass.clamp_min(_TINY).log().masked_fill(mass < _TINY, IMPOSSIBLE)
+
+
+class _PickedLogSoftmax(torch.autograd.Function):
+    """Some entries of a log-softmax, and its mean.
+
+    Left to autograd, each of the two would get a gradient as large as the logits before the
+    softmax got its own.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, logits: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:
+        scores = logits.log_softmax(-1)
+        ctx.save_for_backward(scores, ids)
+        return scores.gather(-1, ids), scores.mean(-1)
+
+    @staticmethod
+    def backward(ctx: Any, of_picked: Tensor, of_mean: Tensor) -> tuple[Tensor, None]:
+        scores, ids = ctx.saved_tensors
+        of_mean = of_mean[..., None]
+        total = of_picked.sum(-1, keepdim=True) + of_mean
+        gradient = scores.exp().mul_(-total).add_(of_mean / scores.size(-1))
+        return gradient.scatter_add_(-1, ids, of_picked), None

@@ -5,7 +5,6 @@ from collections.abc import Callable
 from typing import Any
 
 import torch
-from fairseq import utils
 from torch import Tensor
 
 from fairseq_amr.corpus.penman_entries import single_entry
@@ -34,8 +33,7 @@ def answer_lines(
     """Hypotheses for a padded batch of `binarize_line`s; an empty one for each empty line."""
     is_graph = tokens[:, 0] != dictionary.eos()
     dataset = GraphDataset(list(tokens[is_graph].cpu()), None, dictionary)
-    sample = dataset.collater([dataset[index] for index in range(len(dataset))])
-    sample = utils.apply_to_sample(lambda tensor: tensor.to(tokens.device), sample)
+    sample = dataset.sample(range(len(dataset)), tokens.device)
     results = iter(search(sample) if sample else [])
     nothing = {
         "tokens": torch.tensor([dictionary.eos()]),

@@ -18,8 +18,9 @@ from fairseq.tasks import FairseqTask, register_task
 from omegaconf import II, MISSING
 from torch import Tensor
 
-# fairseq never scans criterions/, so importing this module is what registers the whole plugin.
-import fairseq_amr.criterions.copy_generator  # noqa: F401
+# fairseq scans neither of these folders, so importing this module registers the whole plugin.
+import fairseq_amr.criterions.copy_generator
+import fairseq_amr.optim.fused_adam  # noqa: F401
 from fairseq_amr.corpus.prepare import GRAPH, TEXT
 from fairseq_amr.data.dataset import GraphDataset
 from fairseq_amr.data.dictionary import GraphDictionary
