@@ -51,6 +51,7 @@ setup(
         "tqdm",
     ],
     extras_require={
+        "benchmark": ["ctranslate2>=4.4", "transformers>=4.45"],
         "meteor": ["nltk>=3.9"],
         "dev": [
             "hypothesis>=6.100",
