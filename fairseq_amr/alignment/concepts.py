@@ -14,7 +14,8 @@ from fairseq_amr.graph.graph import Graph, Node
 from fairseq_amr.graph.normalize import without_sense
 
 PRONOUNS = frozenset({"i", "you", "he", "she", "it", "we", "they"})
-_FRAME = re.compile(r"multi-sentence|.+-(entity|quantity)|have-(org|rel)-role")
+_FRAME = re.compile(r"multi-sentence|.+-(entity|quantity)|have-(org-role|rel-role|degree|quant)")
+_QUESTION = (":mode", "interrogative")  # the one mode with a word of its own: "whether"
 _GRAMMATICAL_ROLES = (":wiki", ":mode", ":refer-number", ":refer-person", ":aspect")
 
 
@@ -43,7 +44,8 @@ def concepts_of(graph: Graph) -> list[Concept]:
         parent, role, _ = arrivals.get(index, (-1, "", 0))
         text = without_sense(node).lower()
         is_frame = index in inner and (_FRAME.fullmatch(text) or (text, role) == ("name", ":name"))
-        if is_frame or (node.constant and role in _GRAMMATICAL_ROLES):
+        is_grammar = node.constant and role in _GRAMMATICAL_ROLES and (role, text) != _QUESTION
+        if is_frame or is_grammar:
             kind = Kind.SILENT
         elif index in named:
             kind = Kind.TYPE
@@ -57,4 +59,4 @@ def concepts_of(graph: Graph) -> list[Concept]:
 
 def _is_closed(node: Node, text: str) -> bool:
     is_number = node.constant and re.fullmatch(r"-|-?[0-9.]+", text) is not None
-    return is_number or text in PRONOUNS or text == "amr-unknown"
+    return is_number or text in PRONOUNS or text in ("amr-unknown", "interrogative")

@@ -53,6 +53,13 @@ SURE = _table("""
     respond: response responses
     describe: description
     figure: fig figs
+    hour: h hr hrs
+    affect: effect effects
+    capable: able ability
+    fear: afraid
+    pride: proud
+    shame: ashamed
+    interrogative: whether
 """)
 
 # These words often do something else, so the statistics have the last say.

@@ -17,10 +17,9 @@ from fairseq_amr.alignment.hmm import forward_backward
 
 _MODEL_1_ROUNDS, _HMM_ROUNDS = 4, 4
 _NULL = 0.4  # the share of words that no node says
-_RULE_WEIGHT = 1.0
+_RULE_WEIGHT = 0.3
 _SMOOTHING = 2.0  # added to each denominator, so that one sighting proves little
 _NULL_SMOOTHING = 100
-_BALANCING_ROUNDS = 3
 
 
 class Posteriors(NamedTuple):
@@ -49,10 +48,6 @@ class Model:
         said, unsaid = self._emissions(batch, rows)
         start, moves = self._moves(batch)
         of_nodes = forward_backward(start, moves, said, unsaid).links
-        # An HMM would let one `block` node say every "block". Make nodes that say too much dearer.
-        for _ in range(_BALANCING_ROUNDS):
-            said = said / np.maximum(of_nodes.sum(1, keepdims=True), 1) ** 2
-            of_nodes = forward_backward(start, moves, said, unsaid).links
         return Posteriors(of_nodes, self._of_words(batch, rows))
 
     def _iterate(self, batches: Sequence[Batch], rows: Sequence[np.ndarray], use_hmm: bool) -> None:

@@ -10,6 +10,7 @@ Rules only offer matches, every one that they see. Choosing among them is the mo
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
@@ -24,6 +25,7 @@ from fairseq_amr.text.stems import lemmas, name_adjectives, stem
 SAME, DERIVED, LIKELY, PART = 1.0, 0.8, 0.5, 0.3  # the strengths of a match
 
 _PIECE = re.compile(r"[^\W_]+")
+_MARKUP = re.compile(r"</?[a-z].*>")
 _CLITIC = re.compile(r"(?<=\w)(n't|'(s|m|d|ll|re|ve))$")
 _DERIVATION = re.compile(r"(.{3,}?)(ers?|ors?|ists?|ly|ness|ment|ful|y)")
 _LONGEST_SPAN = 8
@@ -44,9 +46,24 @@ class Match(NamedTuple):
         return self.strength > LIKELY
 
 
+@lru_cache(maxsize=100_000)
 def plain(word: str) -> str:
-    """A word as rules and statistics see it. ISI's files write a split hyphen as `@-@`."""
-    return (word.strip("@") or word).lower().replace("’", "'")
+    """A word or a label as rules and statistics see it.
+
+    >>> print(*map(plain, ["Naïve", "TGF-β", "@-@", "</i>@"]))
+    naive tgf-beta - <>
+    """
+    word = (word.strip("@") or word).lower().replace("’", "'")  # ISI's files mark splits with @
+    if _MARKUP.fullmatch(word):
+        return "<>"
+    return word if word.isascii() else "".join(map(_latin, unicodedata.normalize("NFKD", word)))
+
+
+def _latin(character: str) -> str:
+    name = unicodedata.name(character, "")
+    if name.startswith("GREEK SMALL LETTER "):
+        return name.split()[-1].lower()
+    return "" if unicodedata.combining(character) else character
 
 
 def pieces(text: str) -> list[str]:
@@ -60,15 +77,16 @@ def matches(concepts: Sequence[Concept], words: Sequence[str]) -> list[Match]:
     for index, word in enumerate(words):
         for key, strength in _word_keys(word):
             offers[key].append((index, index + 1, strength))
-    for key, start, end in _span_keys(words, {"".join(pieces(c.text))[:3] for c in concepts}):
+    openings = {"".join(pieces(plain(concept.text)))[:3] for concept in concepts}
+    for key, start, end in _span_keys(words, openings):
         offers[key].append((start, end, SAME))
     best: dict[tuple[int, int, int], float] = {}
     for node, concept in enumerate(concepts):
-        for key, most in _concept_keys(concept.text, concept.kind, concept.role):
+        for key, most in _concept_keys(plain(concept.text), concept.kind, concept.role):
             for start, end, offered in offers.get(key, ()):
                 strength = min(most, offered)
                 if key[0] == "prefix":
-                    strength = min(strength, _likeness(concept.text, words[start]))
+                    strength = min(strength, _likeness(plain(concept.text), words[start]))
                 best[node, start, end] = max(strength, best.get((node, start, end), 0))
     return [Match(*place, strength) for place, strength in sorted(best.items())]
 
@@ -89,6 +107,7 @@ def _word_keys(word: str) -> list[tuple[_Key, float]]:
         keys += [(("base", each), DERIVED) for each in bases]
     if positive := negated_base(host):
         keys += [(("stem", stem(positive)), DERIVED), (("negated", ""), PART)]
+        keys.append((("prefix", positive[:_PREFIX]), SAME))
     if NEGATOR.search(word) or word == "'t":
         keys.append((("negator", ""), SAME))
     if len(parts) > 1:
@@ -97,7 +116,7 @@ def _word_keys(word: str) -> list[tuple[_Key, float]]:
         keys.append((("inside", glued[1] or glued[2]), DERIVED))
     is_number = re.fullmatch(r"[a-z-]+|[-+]?[0-9.,]+(st|nd|rd|th|s)?", word) is not None
     values = sorted(numbers_in(re.sub(r"^\.", "0.", word)))
-    keys += [(("number", value), DERIVED) for value in values]
+    keys += [(("number", value), DERIVED if word[0].isdigit() else LIKELY) for value in values]
     if values and is_number:
         keys.append((("number", values[-1]), SAME))
     return keys
@@ -177,6 +196,7 @@ def _concept_keys(text: str, kind: Kind, role: str) -> list[tuple[_Key, float]]:
 
 def _likeness(text: str, word: str) -> float:
     """JAMR takes any four letters in common. That is sure only if they are most of both words."""
+    word = word if word[:_PREFIX] == text[:_PREFIX] else negated_base(word) or word
     needed = max(5, min(len(text), len(word)) - 2)
     is_most = len(text) >= needed and word.startswith(text[:needed])
     return DERIVED - 0.1 if is_most else LIKELY

@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     parser.add_argument(
         "--align",
-        choices=("auto",),
+        choices=("auto", "corpus"),
         help="also write .align files: from an aligner trained on --train, or from the corpus's "
         "own ISI or JAMR alignments",
     )

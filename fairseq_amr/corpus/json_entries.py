@@ -14,10 +14,21 @@ from fairseq_amr.errors import InputError
 GRAPH_FIELDS = ("amr", "graph", "penman")
 SENTENCE_FIELDS = ("sent", "sentence", "snt", "text", "sentences", "references")
 
+_OPENING = re.compile(r'\s*(```[a-z]*\s+)?((?P<field>(\[\s*)?\{\s*"[^"\n]*"\s*:)|\{|\[\s*[{"\]])')
 _CHUNK = 1 << 16
 _SPACE = re.compile(r"(?:[\s\ufeff]+|```[a-z]*)*")  # with the marks of joined files, and fences
 _INSIDE_RECORD = (" ", "\t", '"', "}", "]")  # how the later lines of a record start
 _DECODER = json.JSONDecoder()
+
+
+def is_json(opening: str, *, may_be_prose: bool = False) -> bool:
+    """Whether a file that starts so is JSON. Prose has brackets too, so there it takes a field.
+
+    >>> is_json("{sighs} No."), is_json("{sighs} No.", may_be_prose=True)
+    (True, False)
+    """
+    found = _OPENING.match(opening)
+    return found is not None and (found["field"] is not None or not may_be_prose)
 
 
 def json_entries(stream: TextIO, source: str, opening: str = "") -> Iterator[RawEntry]:

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain, pairwise
 
 from fairseq_amr import limits
-from fairseq_amr.corpus.entry import RawEntry
+from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.files import encoding_fault
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.lexer import OPAQUE
@@ -191,6 +191,15 @@ def metadata_fields(comment: str) -> list[tuple[str, str]]:
     if first in ("snt", "tok") and not usual:
         return [(first, comment.partition(f"::{first}")[2].strip())]
     return [field for field in fields if field[0] in ("id", "snt", "tok")]
+
+
+def metadata_lines(entry: Entry | RawEntry) -> list[str]:
+    """The entry's comments, and the id and sentences that JSON or UMR keeps elsewhere."""
+    keys = {key for line in entry.comments for key, _ in metadata_fields(line)}
+    added = [("id", entry.id)] if entry.id and "id" not in keys else []
+    if not keys & {"snt", "tok"}:
+        added += [("snt", sentence) for sentence in entry.sentences]
+    return [*entry.comments, *(f"# ::{key} {' '.join(value.split())}" for key, value in added)]
 
 
 def _split_between_graphs(line: str) -> Iterator[str]:

@@ -18,7 +18,7 @@ from typing import IO, Literal, NamedTuple
 from fairseq_amr.alignment.links import check_size
 from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.files import write_text
-from fairseq_amr.corpus.prepared_links import Words, aligned_lines, train_aligner
+from fairseq_amr.corpus.prepared_links import Words, aligned_lines, carried_line, train_aligner
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.corpus.settings import SETTINGS_FILE, Settings
 from fairseq_amr.errors import InputError, locate
@@ -131,13 +131,17 @@ def _prepare_entry(entry: Entry, settings: Settings, split: str, align: Align | 
     sentences = entry.sentences if split == "train" else entry.sentences[:1]
     if "" in sentences:
         warnings.append(locate("the sentence is empty", entry.source, entry.line))
-    graph, _ = settings.normalize(entry.graph)
+    graph, numbers = settings.normalize(entry.graph)
     tokens = [settings.split_sentence(sentence, graph) for sentence in sentences] or [[]]
     links = ""
     if align:
         with entry.blamed():
             for each in tokens:
                 check_size(graph, Words.of(each).texts)
+            if align == "corpus" and len(sentences) > 1:
+                raise InputError("the entry has several sentences, but alignments fit only one")
+            if align == "corpus" and tokens[0]:
+                links = carried_line(entry, graph, numbers, Words.of(tokens[0]))
     return _Prepared(" ".join(encode_line(graph)), list(map(" ".join, tokens)), warnings, links)
 
 

@@ -2,12 +2,19 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import tee
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
-from fairseq_amr.alignment.aligner import Aligner
+from fairseq_amr.alignment.conventions import as_said
 from fairseq_amr.alignment.links import Link, Pair, format_links
+from fairseq_amr.alignment.transfer import retokenize
+from fairseq_amr.corpus.alignments import AlignedEntry
+from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line
 from fairseq_amr.text.escape import CAPITAL, JOINER, unescape
+
+if TYPE_CHECKING:
+    from fairseq_amr.alignment.aligner import Aligner
 
 
 class Words(NamedTuple):
@@ -30,12 +37,21 @@ class Words(NamedTuple):
         return format_links(Link(node, self.places[word]) for node, word in links)
 
 
-def train_aligner(lines: Iterable[tuple[str, str]]) -> Aligner:
+def carried_line(entry: Entry, graph: Graph, numbers: dict[int, int], words: Words) -> str:
+    """The entry's own alignments, for its normalised `graph`, where its nodes have `numbers`."""
+    aligned = AlignedEntry(entry)
+    kept = [Link(numbers[node], word) for node, word in aligned.own_links() if node in numbers]
+    return words.line(as_said(graph, words.texts, retokenize(kept, aligned.words, words.texts)))
+
+
+def train_aligner(lines: Iterable[tuple[str, str]]) -> "Aligner":
     """From pairs of a `.graph` line and a `.text` line."""
+    from fairseq_amr.alignment.aligner import Aligner  # NumPy would slow every command's start
+
     return Aligner((decode_line(g.split()), Words.of(text.split()).texts) for g, text in lines)
 
 
-def aligned_lines(aligner: Aligner, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+def aligned_lines(aligner: "Aligner", lines: Iterable[tuple[str, str]]) -> Iterator[str]:
     ahead, behind = tee((graph, Words.of(text.split())) for graph, text in lines)
     pairs: Iterator[Pair] = ((decode_line(graph.split()), words.texts) for graph, words in ahead)
     for links, (_, words) in zip(aligner.align_all(pairs), behind, strict=True):

@@ -7,11 +7,10 @@ from typing import TextIO
 
 from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.files import STANDARD_INPUT, bounded_lines, open_text, source_name
-from fairseq_amr.corpus.json_entries import json_entries
+from fairseq_amr.corpus.json_entries import is_json, json_entries
 from fairseq_amr.corpus.penman_entries import penman_entries
 from fairseq_amr.errors import InputError
 
-_JSON_OPENING = re.compile(r'\s*(```[a-z]*\s+)?(\{|\[\s*[{"\]])')
 _DOCUMENTATION = re.compile(r"(readme|licen[cs]e)\b", re.IGNORECASE)
 
 
@@ -60,6 +59,6 @@ def _file_entries(path: str | Path) -> Iterator[RawEntry]:
 
 def stream_entries(stream: TextIO, source: str) -> Iterator[RawEntry]:
     opening = stream.read(4096)
-    if _JSON_OPENING.match(opening):
+    if is_json(opening):
         return json_entries(stream, source, opening)
     return penman_entries(bounded_lines(stream, source, opening), source)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name
+from fairseq_amr.corpus.json_entries import is_json
 from fairseq_amr.corpus.reader import read_entries, stream_entries
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Graph
 
 # A sentence may start with a bracket or a hash, but not like this.
-_NOT_A_SENTENCE = re.compile(
-    r"^\s*#\s*::|^\s*\(\s*[A-Za-z]\w*\s*/[^()\n]*?(\s:\w|$|\)\s*($|\())"
-    r'|\A\s*(\[\s*)?\{\s*"[^"\n]*"\s*:',
+_PENMAN = re.compile(
+    r"^\s*#\s*::|^\s*\(\s*[A-Za-z]\w*\s*/[^()\n]*?(\s:\w|$|\)\s*($|\())",
     re.MULTILINE,
 )
 
@@ -55,7 +55,8 @@ def _read(path: str) -> References:
     if not lines:
         raise InputError("the file is empty", source)
     text = "\n".join(lines)
-    if not _NOT_A_SENTENCE.search("\n".join(line for line in lines if line.strip())[:10_000]):
+    opening = "\n".join(line for line in lines if line.strip())[:10_000]
+    if not (_PENMAN.search(opening) or is_json(opening, may_be_prose=True)):
         return References(source, [(line,) for line in lines], None)
     return _from_entries([raw.parse() for raw in stream_entries(io.StringIO(text), source)], source)
 

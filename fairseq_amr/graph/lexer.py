@@ -42,6 +42,8 @@ class Token(NamedTuple):
     kind: str
     text: str
     line: int
+    end: int  # the column after the text
+    marker: str  # the alignment that stands there, such as `~e.3`
 
 
 def tokenize(lines: Iterable[tuple[int, str]]) -> list[Token]:
@@ -69,6 +71,15 @@ def tokenize(lines: Iterable[tuple[int, str]]) -> list[Token]:
     return tokens
 
 
+def without_markers(penman: str) -> str:
+    """
+    >>> without_markers('(a / b~e.1 :c~e.2 "d~e.3"~e.4,5)')
+    '(a / b :c "d~e.3")'
+    """
+    lines = penman.split("\n")
+    return "\n".join(_TOKEN.sub(lambda found: found[str(found.lastgroup)], line) for line in lines)
+
+
 def unquote(text: str) -> str:
     return re.sub(r'\\(["\\])', r"\1", text[1:-1]) if text.startswith('"') else text
 
@@ -90,7 +101,8 @@ def _scan(lines: Iterable[tuple[int, str]]) -> Iterator[Token]:
             if kind == "string" and not text.startswith('"'):
                 text = quote(text[1:-1])
             if kind != "comment":
-                yield Token(kind, text, number)
+                end = found.end(kind)
+                yield Token(kind, text, number, end, line[end : found.end()])
 
 
 def _unexpected(token: Token, place: str, before: list[Token]) -> InputError:

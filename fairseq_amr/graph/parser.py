@@ -32,12 +32,21 @@ class Remark(NamedTuple):
 
 def parse_lines(lines: Iterable[tuple[int, str]]) -> tuple[Graph, list[Remark]]:
     """The one graph in these numbered lines."""
-    tokens = tokenize(lines)
+    builder = _read(tokenize(lines))
+    return builder.finish()[0], builder.remarks
+
+
+def branch_targets(tokens: Sequence[Token]) -> tuple[Graph, list[int]]:
+    """The graph, and the node that each role leads to, in the order of the tokens."""
+    return _read(tokens).finish()
+
+
+def _read(tokens: Sequence[Token]) -> "_Builder":
     # Given as a list, because penman would split a string at U+0085 and its kin.
     (tree,) = penman.iterparse([" ".join(token.text for token in tokens)])
     builder = _Builder(tokens)
     builder.add_node(tree.node)
-    return builder.finish(), builder.remarks
+    return builder
 
 
 class _Builder:
@@ -61,7 +70,7 @@ class _Builder:
             if not isinstance(value, str):
                 self.add_node(value)
 
-    def finish(self) -> Graph:
+    def finish(self) -> tuple[Graph, list[int]]:
         edges = []
         for source, role, value, line in self._branches:
             target = value if isinstance(value, int) else self._resolve(source, role, value, line)
@@ -70,7 +79,8 @@ class _Builder:
             if len(definitions) > 1:
                 message = f"variable {variable!r} is defined again; read as a separate node"
                 self.remarks.append(Remark(definitions[1][1], message))
-        return Graph.rooted(self._nodes, in_numeric_order(edges))
+        graph, numbers = Graph.renumbered(self._nodes, in_numeric_order(edges))
+        return graph, [numbers[edge.target] for edge in edges]
 
     def _resolve(self, source: int, role: str, value: str, line: int) -> int:
         """The node that a bare value stands for: one defined elsewhere, or a new constant."""

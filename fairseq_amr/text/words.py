@@ -50,6 +50,15 @@ def split_words(sentence: str, labels: Collection[str] = ()) -> list[str]:
     return tokens
 
 
+def surface_words(sentence: str) -> list[str]:
+    """The words and punctuation marks as they stand, with no escapes or marks.
+
+    >>> surface_words("Ada's kit didn't cost 1,500.")
+    ['Ada', "'s", 'kit', "didn't", 'cost', '1,500', '.']
+    """
+    return [word for found in _PIECE.finditer(sentence) for word in found[0].split()]
+
+
 def join_words(tokens: Iterable[str]) -> str:
     parts: list[str] = []
     joined, capital = True, False
