@@ -8,7 +8,7 @@ import numpy as np
 
 from fairseq_amr.alignment import rules
 from fairseq_amr.alignment.batch import Example
-from fairseq_amr.alignment.concepts import Kind
+from fairseq_amr.alignment.concepts import PRONOUNS, Kind
 from fairseq_amr.alignment.links import Link
 from fairseq_amr.text.stems import stem
 
@@ -37,8 +37,20 @@ def choose(example: Example, of_nodes: np.ndarray, of_words: np.ndarray) -> list
             spans[node] = range(start, end)
             owners.update(dict.fromkeys(spans[node], node))
     for node, span in spans.items():
-        _add_parts(example, node, span, owners)
+        if example.concepts[node].text in PRONOUNS:
+            _move_to_first_mention(example, span.start, owners)
+        else:
+            _add_parts(example, node, span, owners)
     return sorted(Link(node, word) for word, node in owners.items())
+
+
+def _move_to_first_mention(example: Example, word: int, owners: dict[int, int]) -> None:
+    """The one node of "I came and I saw" fits both words, and a generator needs a steady choice."""
+    text = example.words[word].lower()
+    for earlier in range(word):
+        if earlier not in owners and example.words[earlier].lower() == text:
+            owners[earlier] = owners.pop(word)
+            return
 
 
 def _add_parts(example: Example, node: int, span: range, owners: dict[int, int]) -> None:

@@ -18,7 +18,8 @@ from fairseq_amr.alignment.hmm import forward_backward
 _MODEL_1_ROUNDS, _HMM_ROUNDS = 4, 4
 _NULL = 0.4  # the share of words that no node says
 _RULE_WEIGHT = 0.3
-_SMOOTHING = 2.0  # added to each denominator, so that one sighting proves little
+_UNLINKED_WEIGHT = 0.1
+_SMOOTHING = 1.0  # added to each denominator, so that one sighting proves little
 _NULL_SMOOTHING = 100
 
 
@@ -71,9 +72,9 @@ class Model:
             np.add.at(lone_concepts, batch.concepts.ravel(), 1 - agreed.sum(1).ravel())
         counts[0] = lone_words[0] = lone_concepts[0] = 0
         concepts, words = np.divmod(self._pairs, self._vocabulary)
-        # Dividing by all sightings, linked or not, keeps a mostly silent concept from claiming
-        # with confidence the few words that it was ever given.
-        seen = lone_words + lone_concepts + _SMOOTHING
+        # Counting unlinked sightings keeps a mostly silent concept from being sure of the few words
+        # that it was given. At full weight, the null word would win whatever no rule backs.
+        seen = _UNLINKED_WEIGHT * (lone_words + lone_concepts) + _SMOOTHING
         seen += np.bincount(concepts, counts, self._vocabulary)
         seen += np.bincount(words, counts, self._vocabulary)
         self._word_given_concept = counts / seen[concepts]

@@ -2,9 +2,14 @@ import json
 
 import penman
 import pytest
+from hypothesis import given, settings
 from penman import surface
+from support.graphs import graphs, parse
 
+from fairseq_amr.alignment.links import Link
+from fairseq_amr.alignment.notation import Written
 from fairseq_amr.graph.line import decode_line
+from fairseq_amr.graph.writer import to_penman
 
 # :op2 is written first, `b` is used before it is defined, and :wiki goes in preparing: so the text,
 # the graph and the prepared graph each number the nodes differently.
@@ -41,6 +46,17 @@ def prepared(folder, split="train"):
 def test_conversion_gives_the_worked_example(cli, write, source, notation, expected):
     result = cli("align", write("a", source), "--convert", "--format", notation)
     assert result.out == expected + "\n\n"
+
+
+@settings(max_examples=60)
+@given(graphs())
+def test_every_notation_round_trips_on_any_graph(graph):
+    written = Written(to_penman(graph))
+    links = [Link(node, word) for node in range(len(graph.nodes)) for word in (node, node + 2)]
+    assert written.read_field(written.isi_field(links)) == links
+    assert written.read_field(written.jamr_field(links)) == links
+    assert Written(written.marked(links)).read_markers() == links
+    assert parse(written.marked(links)) == graph
 
 
 def test_penman_reads_the_marks_that_align_writes(cli, write):
