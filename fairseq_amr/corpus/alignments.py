@@ -18,7 +18,8 @@ Notation = Literal["isi", "jamr"]
 _FIELD = re.compile(r"(?<![^\s#])::alignments(?!\S)(.*?)(?=\s::|$)")
 # ISI's Bio files count a tag such as <xref ref-type="fig" rid="F1"> as one token.
 _TOKEN = re.compile(r'@?<\w+(?: [\w-]+="[^"<>]*")* ?/?>@?(?!\S)|\S+')
-_JAMR_TABLE = re.compile(r"#\s*::(node|root|edge)\s")  # it would contradict new alignments
+# JAMR's tables would contradict new alignments, and UMR's headings the plain PENMAN below them.
+_OUTDATED = re.compile(r"#\s*(::(node|root|edge)\s|::\s+snt\s*[0-9]|sentence.level graph)", re.I)
 
 
 class AlignedEntry:
@@ -88,7 +89,7 @@ class AlignedEntry:
             elif notation == "jamr" and re.match(r"#+\s*::tok\s", line):
                 # To JAMR every space ends a token.
                 lines.append(_TOKEN.sub(lambda found: found[0].replace(" ", "_"), line))
-            elif not _JAMR_TABLE.match(line):
+            elif not _OUTDATED.match(line):
                 lines.append(line)
         if self._tokens is None and self.words:
             lines.append(f"# ::tok {' '.join(self.words)}")

@@ -81,6 +81,12 @@ def test_json_without_variables_is_written_as_penman(cli, write):
     assert "(n1 / cat~e.0)" in cli("align", write("a", record)).out
 
 
+def test_umr_is_written_as_penman_that_reads_back(cli, write):
+    umr = "# :: snt1\tOtters nap .\n\n# sentence level graph:\n(s1n / nap-01 :ARG0 (s1o / otter))"
+    aligned = write("b", cli("align", write("a", umr)).out)
+    assert cli("align", aligned, "--convert", "--format", "i-j").out == "0-1 1-0\n"
+
+
 def test_a_tag_with_attributes_is_one_token_as_in_isis_files(cli, write):
     source = write("a", '# ::tok See <xref rid="F1"> maps </xref>\n(m / map~e.2)')
     assert json.loads(cli("align", source, "--agreement", "--json").out)["f1"] == 1
