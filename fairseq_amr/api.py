@@ -27,7 +27,9 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
     path = Path(model).expanduser()
     if not path.exists():
         raise ModelError(f"{path}: no such model folder or checkpoint")
-    system = read_manifest(path).system if path.is_dir() else "graph_transformer"
+    if not path.is_dir():
+        return _load_neural(path, device)
+    system = read_manifest(path).system
     if system not in _SYSTEMS:
         raise ModelError(f"{path}: unknown system {system!r}; a newer fairseq-amr may have it")
     return _SYSTEMS[system](path, device)
@@ -41,4 +43,4 @@ def _load_neural(path: Path, device: str | None) -> Model:
 
 
 # Fixed, so that a manifest cannot choose what gets imported.
-_SYSTEMS = {"graph_transformer": _load_neural}
+_SYSTEMS = dict.fromkeys(("graph_transformer", "graph_lstm", "cache_transition"), _load_neural)

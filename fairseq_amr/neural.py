@@ -13,6 +13,7 @@ from fairseq_amr.graph.graph import Graph
 from fairseq_amr.models.storage import read_model
 from fairseq_amr.system import Hypothesis, Model
 from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.transitions.derivation import describe_run
 
 _NODES_TIMES_BEAM_IN_A_BATCH = 6000
 
@@ -44,8 +45,12 @@ class NeuralModel(Model):
         for indices in dataset.batch_by_size(dataset.ordered_indices(), budget, batch_size):
             sample = dataset.sample(indices, self._device)
             for index, found in zip(indices, task.search(generator, networks, sample), strict=True):
-                yield int(index), [self._hypothesis(each) for each in found[:nbest]]
+                yield int(index), [self._hypothesis(each, graphs[index]) for each in found[:nbest]]
 
-    def _hypothesis(self, found: dict[str, Any]) -> Hypothesis:
-        sentence = self._task.sentence(found["tokens"])
-        return Hypothesis(sentence, float(found["score"]), found["reached_limit"])
+    def _hypothesis(self, found: dict[str, Any], graph: Graph) -> Hypothesis:
+        derivation = {}
+        if cache_size := self._network.cache_size:
+            phrases = [(choice, self._task.sentence(ids)) for choice, ids in found["phrases"]]
+            derivation = describe_run(graph, phrases, cache_size)
+        sentence = self._task.sentence(found["tokens"].tolist())
+        return Hypothesis(sentence, float(found["score"]), found["reached_limit"], derivation)

@@ -3,7 +3,8 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
 import penman
 
@@ -23,11 +24,14 @@ class Hypothesis:
         score: what the search ranked it by; higher is better. For a neural model, the natural log
             of its probability, divided by its length to the power of the length penalty.
         reached_limit: the search stopped it at the length limit, so it may be unfinished.
+        derivation: how the system came to it, in values that JSON can hold. `cache_transition`
+            gives `actions` and `phrases`; the other systems leave it empty.
     """
 
     sentence: str
     score: float
     reached_limit: bool = False
+    derivation: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
 
 
 class Model(ABC):

@@ -3,10 +3,10 @@
 import json
 from collections.abc import Callable, Sequence
 from dataclasses import asdict
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from fairseq_amr.corpus.entry import Entry, RawEntry
-from fairseq_amr.corpus.penman_entries import metadata_fields
+from fairseq_amr.corpus.penman_entries import metadata_lines
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.system import Hypothesis
@@ -31,11 +31,18 @@ def _jsonl(entry: Entry | Broken, hypotheses: Sequence[Hypothesis]) -> str:
         "line": origin.line,
         "sentence": _text(entry, hypotheses),
         "score": hypotheses[0].score if hypotheses else None,
-        "nbest": [asdict(hypothesis) for hypothesis in hypotheses],
+        **(hypotheses[0].derivation if hypotheses else {}),
+        "nbest": list(map(_fields, hypotheses)),
     }
     if isinstance(entry, Broken):
         record["error"] = str(entry.error)
     return json.dumps(record, ensure_ascii=False)
+
+
+def _fields(hypothesis: Hypothesis) -> dict[str, Any]:
+    fields = asdict(hypothesis)
+    derivation = fields.pop("derivation")
+    return fields | derivation
 
 
 def _penman(entry: Entry | Broken, hypotheses: Sequence[Hypothesis]) -> str:
@@ -49,13 +56,8 @@ def _penman(entry: Entry | Broken, hypotheses: Sequence[Hypothesis]) -> str:
 
 
 def _metadata(entry: Entry | RawEntry) -> list[str]:
-    """The entry's comments, and the id and sentences that JSON or UMR keeps elsewhere."""
-    lines = [line for line in entry.comments if not line.startswith((_GENERATED, _ERROR))]
-    keys = {key for line in lines for key, _ in metadata_fields(line)}
-    added = [("id", entry.id)] if entry.id and "id" not in keys else []
-    if not keys & {"snt", "tok"}:
-        added += [("snt", sentence) for sentence in entry.sentences]
-    return lines + [f"# ::{key} {' '.join(value.split())}" for key, value in added]
+    """Without what an earlier run has added."""
+    return [line for line in metadata_lines(entry) if not line.startswith((_GENERATED, _ERROR))]
 
 
 FORMATS: dict[str, Callable[[Entry | Broken, Sequence[Hypothesis]], str]] = {

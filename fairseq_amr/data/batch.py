@@ -28,6 +28,8 @@ class GraphBatch(TypedDict):
     sources: Tensor  # (edges,) node numbers
     targets: Tensor  # (edges,)
     roles: Tensor  # (edges,)
+    labels: str  # of all nodes, escaped, with a space between them
+    edges: Tensor  # (batch, most edges, 2) each graph's own node numbers; padded with `most nodes`
     copy_ids: Tensor  # (batch, most nodes) what copying each node says; padded
     num_slots: int  # the most slots that any of the graphs has
 
@@ -36,8 +38,8 @@ class IndexedGraph:
     """One graph, rebuilt from its binarized line."""
 
     def __init__(self, ids: Sequence[int], dictionary: GraphDictionary) -> None:
-        graph = decode_line(dictionary.tokens(ids))
-        labels = [escape(node.label) for node in graph.nodes]
+        self.graph = graph = decode_line(dictionary.tokens(ids))
+        self.labels = labels = [escape(node.label) for node in graph.nodes]
         self._dictionary = dictionary
         self._slot_ids: dict[str, int] = {}
         self.pieces = [dictionary.word_ids(label) for label in labels]
@@ -48,13 +50,11 @@ class IndexedGraph:
             edges = tuple(map(_in_base_direction, edges))
         self.edges = [(source, dictionary.role_id(role), target) for source, role, target in edges]
 
-    def sentence_ids(self, spelled: Sequence[int]) -> list[int]:
-        """A binarized sentence in model ids. A rare word that the graph lacks is `<unk>`."""
-        ids = []
-        for word in self._dictionary.tokens(spelled):
-            slot = self._slot_ids.get(word)
-            ids += self._dictionary.word_ids(word) if slot is None else [slot]
-        return [*ids, self._dictionary.eos()]
+    def word_ids(self, word: str, node: int | None = None) -> list[int]:
+        """A word in model ids. A rare one is `<unk>` unless it is a label: any, or this node's."""
+        if word in self._slot_ids and (node is None or word == self.labels[node]):
+            return [self._slot_ids[word]]
+        return self._dictionary.word_ids(word)
 
     def _copy_id(self, label: str, pieces: list[int]) -> int:
         if len(pieces) == 1 and pieces[0] != self._dictionary.unk():
@@ -71,13 +71,17 @@ def pack(graphs: Sequence[IndexedGraph], pad: int) -> GraphBatch:
         for source, role, target in graph.edges
     ]
     sources, roles, targets = torch.tensor(edges, dtype=torch.long).view(-1, 3).T.contiguous()
+    copy_ids = padded([graph.copy_ids for graph in graphs], pad)
+    ends = [[end for edge in graph.edges for end in edge[::2]] for graph in graphs]
     return GraphBatch(
         pieces=torch.tensor(list(chain.from_iterable(labels))),
         piece_offsets=torch.tensor(list(accumulate(map(len, labels[:-1]), initial=0))),
         sources=sources,
         targets=targets,
         roles=roles,
-        copy_ids=padded([graph.copy_ids for graph in graphs], pad),
+        labels=" ".join(label for graph in graphs for label in graph.labels),
+        edges=padded(ends, copy_ids.size(1)).unflatten(1, (-1, 2)),
+        copy_ids=copy_ids,
         num_slots=max(len(graph.slots) for graph in graphs),
     )
 

@@ -14,7 +14,10 @@ from torch import Tensor
 
 from fairseq_amr.data.batch import IndexedGraph, pack, padded
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.pushes import PushIds, oracle_steps
+from fairseq_amr.errors import InputError
 from fairseq_amr.graph.line import is_word
+from fairseq_amr.transitions.generation import Choice
 
 logger = logging.getLogger(__name__)
 
@@ -28,34 +31,41 @@ class Example(NamedTuple):
     source: list[int]  # spelled out, as binarized
     graph: IndexedGraph
     target: list[int] | None  # spelled out
-    model_target: list[int] | None  # with copy slots
+    steps: list[int | Choice] | None  # what the decoder does before `</s>`; with copy slots
 
 
-def collate(examples: Sequence[Example], dictionary: GraphDictionary) -> dict[str, Any]:
-    """A fairseq sample. `target` is spelled out, for printing; `model_target` has copy slots."""
-    pad = dictionary.pad()
+def collate(
+    examples: Sequence[Example], dictionary: GraphDictionary, cache_size: int
+) -> dict[str, Any]:
+    """A fairseq sample. `target` is spelled out, for printing; `model_target` is in model ids."""
+    pad, eos = dictionary.pad(), [dictionary.eos()]
+    graphs = pack([example.graph for example in examples], pad)
     net_input = {
         "src_tokens": padded([example.source for example in examples], pad),
         "src_lengths": torch.tensor([len(example.source) for example in examples]),
-        "graphs": pack([example.graph for example in examples], pad),
+        "graphs": graphs,
     }
+    targets = [example.target for example in examples if example.target is not None]
     sample = {
         "id": torch.tensor([example.id for example in examples]),
         "nsentences": len(examples),
         "net_input": net_input,
         "slots": [example.graph.slots for example in examples],
-        "target": None,
+        "target": padded(targets, pad) if targets else None,
     }
-    if targets := [each.model_target for each in examples if each.model_target is not None]:
-        net_input["prev_output_tokens"] = padded([ids[-1:] + ids[:-1] for ids in targets], pad)
-        sample["target"] = padded([each.target for each in examples if each.target], pad)
-        sample["model_target"] = padded(targets, pad)
-        sample["ntokens"] = sum(map(len, targets))
+    pushes = PushIds.of_batch(graphs, dictionary, cache_size)
+    if rows := [pushes.encode(each.steps) for each in examples if each.steps is not None]:
+        net_input["prev_output_tokens"] = padded([eos + ids for ids in rows], pad)
+        sample["model_target"] = padded([ids + eos for ids in rows], pad)
+        sample["ntokens"] = sum(len(ids) + 1 for ids in rows)
     return sample
 
 
 class GraphDataset(FairseqDataset):
-    """`--max-tokens` counts a pair's nodes or its words, whichever are more."""
+    """`--max-tokens` counts a pair's nodes or its words, whichever are more.
+
+    With a `cache_size`, the targets are runs of the cache transition system, made from `links`.
+    """
 
     def __init__(
         self,
@@ -66,7 +76,11 @@ class GraphDataset(FairseqDataset):
         shuffle: bool = False,
         max_nodes: int = 0,
         max_words: int = 0,
+        cache_size: int = 0,
+        links: Sequence[Tensor] | None = None,
     ) -> None:
+        self._cache_size = cache_size
+        self._links = links
         self._graphs = graphs
         self._sentences = sentences
         self._dictionary = dictionary
@@ -96,10 +110,27 @@ class GraphDataset(FairseqDataset):
         source = self._graphs[index].tolist()
         graph = IndexedGraph(source, self._dictionary)
         target = None if self._sentences is None else self._sentences[index].tolist()
-        example = Example(int(index), source, graph, target, target and graph.sentence_ids(target))
+        example = Example(int(index), source, graph, target, self._steps_of(index, graph, target))
         if target is not None and len(self._examples) < _MOST_KEPT_EXAMPLES:
             self._examples[index] = example
         return example
+
+    def _steps_of(
+        self, index: int, graph: IndexedGraph, target: list[int] | None
+    ) -> list[int | Choice] | None:
+        if target is None:
+            return None
+        words = self._dictionary.tokens(target)
+        if not self._cache_size:
+            return [each for word in words for each in graph.word_ids(word)]
+        if self._links is None:
+            return None
+        links = self._links[index].view(-1, 2).tolist()
+        try:
+            return oracle_steps(graph, words, links, self._cache_size)
+        except ValueError as error:
+            cause = f"line {index + 1} of the alignments does not fit its pair: {error}"
+            raise InputError(cause) from None
 
     def sample(self, indices: Iterable[int], device: torch.device | str) -> dict[str, Any]:
         """A batch, for callers that have no fairseq data loader."""
@@ -107,7 +138,7 @@ class GraphDataset(FairseqDataset):
         return utils.apply_to_sample(lambda tensor: tensor.to(device), sample)
 
     def collater(self, samples: Sequence[Example]) -> dict[str, Any]:
-        return collate(samples, self._dictionary) if samples else {}
+        return collate(samples, self._dictionary, self._cache_size) if samples else {}
 
     def num_tokens(self, index: int) -> int:
         return int(self.sizes[index])

@@ -1,6 +1,6 @@
 """fairseq's own beam search, given each batch's copy slots and each graph's length limit."""
 
-from typing import Any
+from typing import Any, NamedTuple
 
 import torch
 from fairseq.search import BeamSearch
@@ -8,6 +8,7 @@ from fairseq.sequence_generator import SequenceGenerator
 from torch import Tensor
 
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.pushes import PushIds
 
 Hypotheses = list[list[dict[str, Any]]]  # for each graph, best first
 
@@ -19,7 +20,7 @@ _PENALTY = -1e6  # the stock search crashes when -inf leaves it too few candidat
 
 
 class GraphGenerator(SequenceGenerator):
-    """Marks each hypothesis with `reached_limit`. Its tokens may hold copy slots."""
+    """Marks each hypothesis with `reached_limit`. Its tokens may hold copy slots and pushes."""
 
     def __init__(
         self,
@@ -27,10 +28,13 @@ class GraphGenerator(SequenceGenerator):
         dictionary: GraphDictionary,
         *,
         search_strategy: Any,
+        oracle_order: bool = False,
         **options: Any,
     ) -> None:
         strategy = _BoundedSearch(search_strategy, dictionary)
         super().__init__(models, dictionary, search_strategy=strategy, **options)
+        self._cache_size = models[0].cache_size
+        self._oracle_order = oracle_order
         self.beam_size: int = min(self.beam_size, dictionary.num_words - 1)
         self._limit: tuple[float, float] = (self.max_len_a, self.max_len_b)
         if self._limit == _STOCK_LENGTH_LIMIT:
@@ -41,18 +45,32 @@ class GraphGenerator(SequenceGenerator):
         graphs = sample["net_input"]["graphs"]
         nodes = (graphs["copy_ids"] != self.pad).sum(1)
         limits = (self._limit[0] * nodes + self._limit[1]).long().clamp_min(self.min_len)
-        self.search.limits = limits
+        pushes = PushIds.of_batch(graphs, self.tgt_dict, self._cache_size)
+        order = _pushes_in(sample["target"], pushes.first) if self._oracle_order else None
+        self.search.bounds = _Bounds(limits, pushes.first, order)
         self.max_len_a: float = 0
-        self.max_len_b: float = int(limits.max())
-        self.vocab_size = self.tgt_dict.num_words + graphs["num_slots"]
+        self.max_len_b: float = int((limits + nodes if self._cache_size else limits).max())
+        self.vocab_size = pushes.first + graphs["copy_ids"].size(1) * self._cache_size
         # With no ids in the sample, the search numbers the graphs as `limits` does.
         results = super().generate(models, {"net_input": sample["net_input"]}, **options)
         for hypotheses, limit in zip(results, limits.tolist(), strict=True):
             allowed = [h for h in hypotheses if h["positional_scores"].min() > _PENALTY / 2]
             hypotheses[:] = allowed or hypotheses[:1]
             for hypothesis in hypotheses:
-                hypothesis["reached_limit"] = len(hypothesis["tokens"]) > limit
+                words = sum(token < pushes.first for token in hypothesis["tokens"].tolist())
+                hypothesis["reached_limit"] = words > limit
         return results
+
+
+class _Bounds(NamedTuple):
+    words: Tensor  # (graphs,) the most that each may say
+    first_push: int
+    order: Tensor | None  # (graphs, length) the only pushes that each may take, in turn
+
+
+def _pushes_in(target: Tensor, first_push: int) -> Tensor:
+    """Each row's pushes, moved to its front. What follows them is no push."""
+    return target.gather(1, (target < first_push).byte().argsort(dim=1, stable=True))
 
 
 class _BoundedSearch:
@@ -64,7 +82,7 @@ class _BoundedSearch:
     def __init__(self, strategy: Any, dictionary: GraphDictionary) -> None:
         self._strategy = strategy
         self._dictionary = dictionary
-        self.limits = torch.empty(0)
+        self.bounds = _Bounds(torch.empty(0), 0, None)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._strategy, name)
@@ -72,18 +90,26 @@ class _BoundedSearch:
     def step(
         self, step: int, lprobs: Tensor, scores: Tensor, words: Tensor, graphs: Tensor
     ) -> tuple[Tensor, Tensor, Tensor]:
-        """lprobs: (graphs, beam, words + slots)"""
+        """lprobs: (graphs, beam, words + slots + pushes); words: (graphs * beam, step + 1)"""
         lprobs[:, :, self._dictionary.unsayable] += _PENALTY
-        full = self.limits[graphs] <= step
+        limits, first_push, order = self.bounds
+        pushed = (words >= first_push).sum(1).view(len(graphs), -1)  # (graphs, beam)
+        full = limits[graphs, None] <= step - pushed
+        if order is not None:
+            # The one push that is allowed gets the probability of them all: that the phrase ends.
+            pushes = lprobs[:, :, first_push:]
+            wanted = order[graphs].gather(1, pushed.clamp_max(order.size(1) - 1)) - first_push
+            others = wanted[..., None] != torch.arange(pushes.size(2), device=wanted.device)
+            pushes.copy_(pushes.logsumexp(2, keepdim=True) + _PENALTY * others)
         eos = self._dictionary.eos()
         if step > 0 and isinstance(self._strategy, BeamSearch):
             # The stock search stops once `beam` hypotheses have ended. Under a confident model,
             # hopeless ones end early and can fill that quota before the best one is finished.
             so_far = scores[:, :, step - 1]  # (graphs, beam)
             best = (so_far + lprobs.amax(2)).amax(1, keepdim=True)
-            hopeless = (so_far + lprobs[:, :, eos] < best - _HOPELESS) & ~full[:, None]
+            hopeless = (so_far + lprobs[:, :, eos] < best - _HOPELESS) & ~full
             lprobs[:, :, eos] += _PENALTY * hopeless
         if full.any():
-            lprobs[full, :, :eos] += _PENALTY
-            lprobs[full, :, eos + 1 :] += _PENALTY
+            lprobs[full, :eos] += _PENALTY
+            lprobs[full, eos + 1 : first_push] += _PENALTY
         return self._strategy.step(step, lprobs, scores, words, graphs)

@@ -4,19 +4,32 @@ from collections.abc import Sequence
 from typing import Any
 
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.pushes import PushIds
 
 
-def spell_slots(
-    hypothesis: dict[str, Any], slots: Sequence[str], dictionary: GraphDictionary
+def spell_out(
+    hypothesis: dict[str, Any], slots: Sequence[str], pushes: PushIds, dictionary: GraphDictionary
 ) -> None:
-    """Rewrite `tokens` in place. A copied word's score goes to the first id of its spelling."""
+    """Rewrite `tokens` in place, and move any pushes to `phrases`, each with the ids it says.
+
+    The score of a copied word goes to the first id of its spelling, and that of a push to the next.
+    """
     tokens, scores = hypothesis["tokens"], hypothesis["positional_scores"]
     ids: list[int] = []
     id_scores: list[float] = []
+    phrases = hypothesis["phrases"] = []
+    owed = 0.0
     for token, score in zip(tokens.tolist(), scores.tolist(), strict=True):
+        owed += score
+        if token >= pushes.first:
+            phrases.append((pushes.choice(token), []))
+            continue
         slot = token - dictionary.num_words
         spelling = [token] if slot < 0 else dictionary.spell(slots[slot])
         ids += spelling
-        id_scores += [score] + [0.0] * (len(spelling) - 1)
+        id_scores += [owed] + [0.0] * (len(spelling) - 1)
+        owed = 0.0
+        if phrases:
+            phrases[-1][1].extend(spelling)
     hypothesis["tokens"] = tokens.new_tensor(ids)
     hypothesis["positional_scores"] = scores.new_tensor(id_scores)

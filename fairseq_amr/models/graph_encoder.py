@@ -23,13 +23,16 @@ class GraphEncoder(FairseqEncoder):
         heads: int,
         layers: int,
         dropout: float,
+        scale_gate: bool,
         output_gain: float = 1.0,
     ) -> None:
         super().__init__(dictionary)
         self.embedding = embedding
         self.roles = nn.Embedding(dictionary.num_roles, dim)
         self.dropout = Dropout(dropout)
-        self.layers = nn.ModuleList(GraphLayer(dim, heads, dropout) for _ in range(layers))
+        self.layers = nn.ModuleList(
+            GraphLayer(dim, heads, dropout, scale_gate=scale_gate) for _ in range(layers)
+        )
         # The paper gives W_h the width d_emb, but Eq. 13 and 16 need d_model.
         self.output = linear(2 * dim, dim, bias=False, gain=output_gain)
 
@@ -45,8 +48,7 @@ class GraphEncoder(FairseqEncoder):
         for layer in self.layers:
             head, tail = layer(head, tail, roles, Edges(source, role_of_edge, target))
         nodes = self.output(torch.cat([head, tail], dim=1))  # Eq. 10
-        present = graphs["copy_ids"] != self.dictionary.pad()
-        return Memory.of_packed(nodes, present, graphs["copy_ids"], graphs["num_slots"])
+        return Memory.of_packed(nodes, graphs, self.dictionary.pad())
 
     def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
         return encoder_out.reordered(new_order)

@@ -1,4 +1,4 @@
-"""A trained Graph Transformer, from a checkpoint or a model folder, and to a model folder."""
+"""A trained neural model, from a checkpoint or a model folder, and to a model folder."""
 
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
@@ -6,20 +6,23 @@ from typing import Any
 
 import safetensors.torch
 import torch
+from fairseq.models import ARCH_MODEL_NAME_REGISTRY
 from torch import Tensor
 
 from fairseq_amr.corpus.settings import SETTINGS_FILE
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.errors import ModelError
 from fairseq_amr.model_folder import read_manifest, write_folder
+from fairseq_amr.models.base import GraphModel
+from fairseq_amr.models.cache_transition import CacheTransition
 from fairseq_amr.models.checkpoint import read_checkpoint
-from fairseq_amr.models.graph_transformer import OPTIONS, GraphTransformer, GraphTransformerConfig
+from fairseq_amr.models.graph_lstm import GraphLstm
+from fairseq_amr.models.graph_transformer import GraphTransformer
 from fairseq_amr.system import MAX_BEAM
 
 WEIGHTS_FILE = "weights.safetensors"
 DICTIONARY_FILE = "dictionary.txt"
-# The path of the vectors that training started from means nothing on another machine.
-_STORED_OPTIONS = {option.name for option in OPTIONS} - {"encoder_embed_path"}
+_SYSTEMS = {kind.system: kind for kind in (GraphTransformer, GraphLstm, CacheTransition)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,21 +40,24 @@ class Search:
 @dataclass(frozen=True, kw_only=True)
 class StoredModel:
     source: Path
+    kind: type[GraphModel]
     options: dict[str, Any]
     dictionary: GraphDictionary
     weights: dict[str, Tensor]
     search: Search = field(default_factory=Search)
 
-    def build(self) -> GraphTransformer:
+    def build(self) -> GraphModel:
         try:
-            config = GraphTransformerConfig(**self.options)
+            config = self.kind.config_type(**self.options)
             with torch.random.fork_rng(devices=[]):  # leave the caller's random numbers alone
-                model = GraphTransformer(config, self.dictionary)
+                model = self.kind(config, self.dictionary)
         except (TypeError, ValueError, RuntimeError) as error:
             raise ModelError(f"{self.source}: damaged model: {error}") from None
         return self.load_into(model)
 
-    def load_into(self, model: GraphTransformer) -> GraphTransformer:
+    def load_into(self, model: GraphModel) -> GraphModel:
+        if model.system != self.kind.system:
+            raise ModelError(f"{self.source}: is a {self.kind.system}, not a {model.system}")
         model.upgrade_state_dict(self.weights)
         tensors = _distinct_tensors(model)
         unused = self.weights.keys() - model.state_dict().keys()
@@ -83,7 +89,7 @@ def export(stored: StoredModel, search: Search, folder: Path) -> None:
     }
     write_folder(
         folder,
-        system="graph_transformer",
+        system=stored.kind.system,
         options=stored.options,
         search=asdict(search),
         files=files,
@@ -96,6 +102,7 @@ def _read_folder(folder: Path) -> StoredModel:
     dictionary = manifest.read(folder, DICTIONARY_FILE).decode()
     return StoredModel(
         source=folder,
+        kind=_SYSTEMS[manifest.system],
         options=manifest.options,
         dictionary=GraphDictionary.from_text(dictionary, folder / DICTIONARY_FILE),
         weights=safetensors.torch.load(manifest.read(folder, WEIGHTS_FILE)),
@@ -106,15 +113,19 @@ def _read_folder(folder: Path) -> StoredModel:
 def _read_checkpoint(path: Path) -> StoredModel:
     state = read_checkpoint(path)
     config = state["cfg"]["model"]
+    kind = _SYSTEMS[ARCH_MODEL_NAME_REGISTRY.get(config["_name"], config["_name"])]
+    # The path of the vectors that training started from means nothing on another machine.
+    stored = {option.name for option in kind.options()} - {"encoder_embed_path"}
     return StoredModel(
         source=path,
-        options={name: value for name, value in config.items() if name in _STORED_OPTIONS},
+        kind=kind,
+        options={name: value for name, value in config.items() if name in stored},
         dictionary=GraphDictionary.from_text(state["task_state"]["dictionary"], path),
         weights=state["model"],
     )
 
 
-def _distinct_tensors(model: GraphTransformer) -> dict[str, Tensor]:
+def _distinct_tensors(model: GraphModel) -> dict[str, Tensor]:
     """The state dict with each shared tensor once, under its first name."""
     named = [*model.named_parameters(), *model.named_buffers()]
     return {name: tensor.detach() for name, tensor in named}

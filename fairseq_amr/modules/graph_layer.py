@@ -83,8 +83,14 @@ class EdgeAttention(nn.Module):
 
 
 class GraphLayer(nn.Module):
-    def __init__(self, dim: int, heads: int, dropout: float) -> None:
+    def __init__(self, dim: int, heads: int, dropout: float, *, scale_gate: bool) -> None:
+        """`scale_gate` divides the logit of Eq. 8 by the root of its number of inputs.
+
+        W_s could absorb the factor, but it changes how Adam moves the gate. At a high learning rate
+        the plain logit grows into the hundreds, and a layer then hears only one direction.
+        """
         super().__init__()
+        self.gate_scale = (2 * dim) ** -0.5 if scale_gate else 1.0
         self.triple = linear(3 * dim, dim)
         self.outgoing = EdgeAttention(dim, heads, dropout)
         self.incoming = EdgeAttention(dim, heads, dropout)
@@ -105,7 +111,7 @@ class GraphLayer(nn.Module):
 
         outgoing = self.outgoing(head, triples, edges.source)
         incoming = self.incoming(tail, triples, edges.target)
-        gate = self.fusion(torch.cat([outgoing, incoming], dim=1)).sigmoid()  # Eq. 8: (nodes, 1)
-        fused = torch.lerp(incoming, outgoing, gate)
+        gate = self.fusion(torch.cat([outgoing, incoming], dim=1))  # Eq. 8: (nodes, 1)
+        fused = torch.lerp(incoming, outgoing, (self.gate_scale * gate).sigmoid())
         head_update, tail_update = self.feed_forward(fused).chunk(2, dim=1)  # Eq. 9
         return self.head_norm(head + head_update), self.tail_norm(tail + tail_update)

@@ -5,8 +5,9 @@ of a graph stay side by side, so the memory holds each graph once and the decode
 into the query axis. Nothing is copied until a graph finishes.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -19,17 +20,17 @@ class Memory:
     states: Tensor  # (graphs, nodes, dim)
     present: Tensor  # (graphs, nodes), False at padding
     copy_ids: Tensor  # (graphs, nodes)
+    edges: Tensor  # (graphs, edges, 2) source and target; at padding, the number of nodes
     num_slots: int
     rows_per_graph: int = 1
     cache: dict[nn.Module, Tensor] = field(default_factory=dict)
 
     @classmethod
-    def of_packed(
-        cls, nodes: Tensor, present: Tensor, copy_ids: Tensor, num_slots: int
-    ) -> "Memory":
-        """nodes: (all nodes, dim), one graph after another"""
+    def of_packed(cls, nodes: Tensor, graphs: Mapping[str, Any], pad: int) -> "Memory":
+        """nodes: (nodes, dim), the states of a `GraphBatch`'s nodes"""
+        present = graphs["copy_ids"] != pad
         states = nodes.new_zeros(*present.shape, nodes.size(1)).index_put_((present,), nodes)
-        return cls(states, present, copy_ids, num_slots)
+        return cls(states, present, graphs["copy_ids"], graphs["edges"], graphs["num_slots"])
 
     def cached(self, owner: nn.Module, compute: Callable[[], Tensor]) -> Tensor:
         """A module's own tensor, (graphs, ...), computed once for all steps of a search."""
@@ -56,6 +57,7 @@ class Memory:
             states=self.states.index_select(0, graphs),
             present=self.present[graphs],
             copy_ids=self.copy_ids[graphs],
+            edges=self.edges[graphs],
             rows_per_graph=rows_per_graph,
             cache={owner: value.index_select(0, graphs) for owner, value in self.cache.items()},
         )

@@ -24,9 +24,10 @@ import fairseq_amr.optim.fused_adam  # noqa: F401
 from fairseq_amr.corpus.prepare import GRAPH, TEXT
 from fairseq_amr.data.dataset import GraphDataset
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.pushes import PushIds
 from fairseq_amr.data.vocabulary import build_dictionary
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
-from fairseq_amr.decoding.slots import spell_slots
+from fairseq_amr.decoding.slots import spell_out
 from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.formats import CHECKPOINT
 from fairseq_amr.models.safe_loading import allow_fairseq_checkpoints
@@ -35,6 +36,11 @@ from fairseq_amr.tasks._interactive import Finisher, answer_lines, binarize_line
 from fairseq_amr.tasks._validation_bleu import batch_statistics, log_bleu
 
 logger = logging.getLogger(__name__)
+
+_NO_ALIGNMENTS = (
+    "cache_transition needs alignments; write them with `fairseq-amr prepare --align auto`, "
+    "and binarize them with `fairseq-preprocess --align-suffix align`"
+)
 
 allow_fairseq_checkpoints()
 
@@ -57,6 +63,10 @@ class AmrGraphConfig(FairseqDataclass):
     eval_bleu_args: str = field(
         default="{}", metadata={"help": 'search for --eval-bleu, as JSON: {"beam": 1}'}
     )
+    oracle_order: bool = field(
+        default=False,
+        metadata={"help": "make cache_transition push the concepts in the reference's order"},
+    )
     train_subset: str = II("dataset.train_subset")
 
 
@@ -65,6 +75,7 @@ class AmrGraphTask(FairseqTask):
     def __init__(self, cfg: AmrGraphConfig, dictionary: GraphDictionary) -> None:
         super().__init__(cfg)
         self.dictionary = dictionary
+        self._cache_size = 0  # the model's; every fairseq command builds it before it loads data
 
     @property
     def source_dictionary(self) -> GraphDictionary:
@@ -121,6 +132,14 @@ class AmrGraphTask(FairseqTask):
             raise InputError(f"no binarized graphs for the split {split!r}", str(folder))
         if sentences is not None and len(graphs) != len(sentences):
             raise InputError(f"{len(graphs):,} graphs but {len(sentences):,} sentences", prefix)
+        links = None
+        if self._cache_size and sentences is not None:
+            path = f"{folder / split}.align.{GRAPH}-{TEXT}"
+            links = load_indexed_dataset(path, combine=combine)
+            if links is not None and len(links) != len(graphs):
+                raise InputError(f"{len(graphs):,} graphs but {len(links):,} alignments", path)
+        if self._cache_size and links is None and (training or self.cfg.oracle_order):
+            raise InputError(_NO_ALIGNMENTS, prefix)
         self.datasets[split] = GraphDataset(
             graphs,
             sentences,
@@ -128,19 +147,23 @@ class AmrGraphTask(FairseqTask):
             shuffle=training,
             max_nodes=self.cfg.max_train_nodes if training else 0,
             max_words=self.cfg.max_train_words if training else 0,
+            cache_size=self._cache_size,
+            links=links,
         )
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
-        if from_checkpoint:
-            return super().build_model(cfg, from_checkpoint)
-        if self.cfg.init_model:
+        stored = None
+        if self.cfg.init_model and not from_checkpoint:
             stored = read_model(Path(self.cfg.init_model))
-            for name, value in stored.options.items():
-                if name != "dropout":
-                    setattr(cfg, name, value)  # in place, so that checkpoints record the sizes
-            return stored.load_into(super().build_model(cfg))
-        model = super().build_model(cfg)
-        model.start_from_scratch()
+            for option in stored.kind.options():  # in place, so that checkpoints record the sizes
+                if option.name not in ("dropout", "encoder_embed_path"):
+                    setattr(cfg, option.name, stored.options.get(option.name, option.default))
+        model = super().build_model(cfg, from_checkpoint)
+        self._cache_size = model.cache_size
+        if stored:
+            stored.load_into(model)
+        elif not from_checkpoint:
+            model.start_from_scratch()
         return model
 
     def state_dict(self) -> dict[str, Any]:
@@ -150,12 +173,15 @@ class AmrGraphTask(FairseqTask):
         CHECKPOINT.check(state_dict, "--path")
 
     def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:
+        if self._cache_size and "model_target" not in sample:
+            raise InputError(_NO_ALIGNMENTS, "--valid-subset")
         loss, sample_size, log = super().valid_step(sample, model, criterion)
         if self.cfg.eval_bleu:
             search = Namespace(**json.loads(self.cfg.eval_bleu_args))
             results = self.search(self.build_generator([model], search), [model], sample)
-            hypotheses = [self.sentence(best["tokens"]) for best, *_ in results]
-            log |= batch_statistics(hypotheses, [self.sentence(ids) for ids in sample["target"]])
+            hypotheses = [self.sentence(best["tokens"].tolist()) for best, *_ in results]
+            references = [self.sentence(ids) for ids in sample["target"].tolist()]
+            log |= batch_statistics(hypotheses, references)
         return loss, sample_size, log
 
     def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
@@ -166,7 +192,16 @@ class AmrGraphTask(FairseqTask):
         for flag in ("constraints", "print_alignment", "lm_path", "match_source_len"):
             if getattr(args, flag, None):
                 raise AmrError(f"the amr_graph task does not support --{flag.replace('_', '-')}")
-        return super().build_generator(models, args, **{"seq_gen_cls": GraphGenerator, **options})
+        if len({model.cache_size for model in models}) > 1:
+            raise AmrError("a cache_transition model can join only others of its --cache-size")
+        if self.cfg.oracle_order and not models[0].cache_size:
+            raise AmrError("--oracle-order needs a cache_transition model")
+        if models[0].cache_size:
+            for flag in ("prefix_size", "no_repeat_ngram_size"):  # they would count the pushes
+                if getattr(args, flag, None):
+                    raise AmrError(f"cache_transition does not support --{flag.replace('_', '-')}")
+        generator = partial(GraphGenerator, oracle_order=self.cfg.oracle_order)
+        return super().build_generator(models, args, **{"seq_gen_cls": generator, **options})
 
     def inference_step(
         self,
@@ -200,13 +235,15 @@ class AmrGraphTask(FairseqTask):
         """The generator's hypotheses, in the dictionary's ids."""
         slotted = {**sample, "target": sample.get("model_target")}  # for --score-reference
         results = generator.generate(models, slotted, prefix_tokens=prefix_tokens)
+        graphs = sample["net_input"]["graphs"]
+        pushes = PushIds.of_batch(graphs, self.dictionary, models[0].cache_size)
         for hypotheses, slots in zip(results, sample["slots"], strict=True):
             for hypothesis in hypotheses:
-                spell_slots(hypothesis, slots, self.dictionary)
+                spell_out(hypothesis, slots, pushes, self.dictionary)
         return results
 
-    def sentence(self, ids: Tensor) -> str:
-        return self.dictionary.settings.finish(self.dictionary.tokens(ids.tolist()))
+    def sentence(self, ids: Iterable[int]) -> str:
+        return self.dictionary.settings.finish(self.dictionary.tokens(ids))
 
     def build_tokenizer(self, args: Any) -> Finisher:
         return Finisher(self.dictionary.settings)

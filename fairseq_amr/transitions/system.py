@@ -16,6 +16,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from fairseq_amr.graph.graph import Graph
+
 Neighbours = Sequence[frozenset[int]]  # of each vertex; direction plays no part
 
 
@@ -27,6 +29,10 @@ def neighbours_of(num_vertices: int, edges: Iterable[tuple[int, int]]) -> Neighb
             found[one].add(other)
             found[other].add(one)
     return [frozenset(each) for each in found]
+
+
+def neighbours_in(graph: Graph) -> Neighbours:
+    return neighbours_of(len(graph.nodes), ((edge.source, edge.target) for edge in graph.edges))
 
 
 @dataclass(frozen=True)

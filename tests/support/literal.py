@@ -57,7 +57,9 @@ class LiteralModel:
                 arriving = [r for _, j, r in triples if j == v]
                 g_out = self.multi_head(f"{layer}.outgoing", head[v], leaving)
                 g_in = self.multi_head(f"{layer}.incoming", tail[v], arriving)
-                s = torch.sigmoid(self.affine(f"{layer}.fusion", torch.cat([g_out, g_in])))  # Eq. 8
+                both = torch.cat([g_out, g_in])
+                scale = math.sqrt(len(both)) if self.config.scale_fusion_gate else 1
+                s = torch.sigmoid(self.affine(f"{layer}.fusion", both) / scale)  # Eq. 8
                 inner = self.affine(f"{layer}.feed_forward.0", s * g_out + (1 - s) * g_in)
                 gelu = inner * (1 + torch.erf(inner / math.sqrt(2))) / 2
                 o_head, o_tail = self.affine(f"{layer}.feed_forward.2", gelu).chunk(2)  # Eq. 9

@@ -48,7 +48,7 @@ def test_a_label_outside_the_vocabulary_is_one_copy_step(dictionary):
     assert graph.slots == ["Đặng", "otternap"]
     assert graph.copy_ids == [otter, first, first + 1, first]
     sentence = dictionary.encode_line("otternap otter Đặng").tolist()
-    assert graph.sentence_ids(sentence) == [first + 1, otter, first, dictionary.eos()]
+    assert list(map(graph.word_ids, dictionary.tokens(sentence))) == [[first + 1], [otter], [first]]
 
 
 def test_pieces_can_say_a_word_that_whole_words_cannot():

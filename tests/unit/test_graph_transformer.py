@@ -7,57 +7,15 @@ import torch
 from fairseq import options
 from support.graphs import parse
 from support.literal import LiteralModel
+from support.models import DICTIONARY, PAIRS, TASK, WORDS, batch, build, encode, search
 
-from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
-from fairseq_amr.data.dataset import GraphDataset
-from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.models.graph_transformer import GraphTransformer, GraphTransformerConfig
-from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
-
-WORDS = ["want", "boy", "go", "the", "to", "person", "name", "not", "-", "and", "echo", "went"]
-DICTIONARY = GraphDictionary.build(
-    Settings(), dict.fromkeys(WORDS, 2), dict.fromkeys([":ARG0", ":ARG1", ":op1", ":op2"], 2), 8
-)
-TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
-PAIRS = [
-    # A re-entrancy, a role with no embedding, and a word that is neither known nor in the graph.
-    ("(w / want :ARG0 (b / boy) :ARG1 (g / go :ARG0 b :polarity -))", "the boy wants not to went"),
-    # An unknown label twice, another once, a known one twice, and a cycle.
-    (
-        '(a / and :op1 (p / person :name (n / name :op1 "Bolo" :op2 "Bolo")) '
-        ":op2 (q / person :ARG0 a :mod 17))",
-        "Bolo Bolo and person 17",
-    ),
-    ("(e / echo)", "echo"),
-    ("(e / zither :ARG1 e)", "the zither"),
-]
-VARIANTS = {
-    "paper": {},
-    "small": {"share_all_embeddings": True, "project_copy_scores": True, "copy_feedback": True},
-}
+from fairseq_amr.models.graph_transformer import GraphTransformer
 
 
-@pytest.fixture(params=VARIANTS)
+@pytest.fixture(params=["paper", "small"])
 def model(request):
-    torch.manual_seed(0)
-    sizes = {"encoder_embed_dim": 10, "model_dim": 12, "encoder_layers": 3, "decoder_layers": 2}
-    built = GraphTransformer(GraphTransformerConfig(**sizes, **VARIANTS[request.param]), DICTIONARY)
-    built.start_from_scratch()
-    with torch.no_grad():  # so that no bias is 0 and no norm is the identity
-        for parameter in built.parameters():
-            parameter += 0.1 * torch.randn_like(parameter)
-    return built.eval()
-
-
-def batch(pairs):
-    graphs = [DICTIONARY.encode_graph(parse(graph)) for graph, _ in pairs]
-    dataset = GraphDataset(graphs, [DICTIONARY.encode_line(text) for _, text in pairs], DICTIONARY)
-    return dataset.collater([dataset[index] for index in range(len(pairs))])
-
-
-def encode(model, sample):
-    return model.encoder.forward_torchscript(sample["net_input"])
+    return build(request.param)
 
 
 def literal_steps(model, graph_text, text):
@@ -73,7 +31,7 @@ def literal_steps(model, graph_text, text):
 
 
 def test_encoder_follows_the_equations(model):
-    states = encode(model, batch(PAIRS)).states
+    states = encode(model, batch(model, PAIRS)).states
     for row, (text, _) in enumerate(PAIRS):
         graph = parse(text)
         nodes = LiteralModel(model, DICTIONARY).encode([n.label for n in graph.nodes], graph.edges)
@@ -81,7 +39,7 @@ def test_encoder_follows_the_equations(model):
 
 
 def test_decoder_follows_the_equations(model):
-    sample = batch(PAIRS)
+    sample = batch(model, PAIRS)
     probabilities = model.get_normalized_probs(model(**sample["net_input"]), log_probs=False)
     for row, pair in enumerate(PAIRS):
         words = DICTIONARY.symbols[: DICTIONARY.num_words] + sample["slots"][row]
@@ -98,41 +56,12 @@ def test_loss_follows_the_equations(model, smoothing):
     nll = -sum(math.log(p[word]) for word, p, _ in steps)
     uniform = -sum(math.log(p[each]) / len(vocabulary) for _, p, _ in steps for each in vocabulary)
 
-    loss, size, log = CopyGeneratorCriterion(TASK, smoothing)(model, batch(PAIRS))
+    loss, size, log = CopyGeneratorCriterion(TASK, smoothing)(model, batch(model, PAIRS))
 
     assert size == len(steps)
     assert loss.item() == pytest.approx((1 - smoothing) * nll + smoothing * uniform, rel=1e-5)
     assert log["nll_loss"].item() == pytest.approx(nll, rel=1e-5)
     assert log["copied"].item() == pytest.approx(sum(c[w] / p[w] for w, p, c in steps), rel=1e-4)
-
-
-def test_batched_equals_single(model):
-    together, _ = model(**batch(PAIRS)["net_input"])
-    for row, pair in enumerate(PAIRS):
-        (alone,), _ = model(**batch([pair])["net_input"])
-        assert torch.allclose(together[row, : len(alone), : alone.size(1)], alone, atol=1e-4)
-
-
-@pytest.mark.parametrize(
-    "orders",
-    [
-        [[0, 0, 1, 1, 2, 2, 3, 3], [1, 0, 3, 3, 4, 5, 7, 6], [0, 1, 6, 7]],  # as beam search does
-        [[3, 0, 0, 1], [2, 0, 1], [1]],
-    ],
-)
-def test_incremental_equals_full_under_reordering(model, orders):
-    sample = batch(PAIRS)
-    words = sample["net_input"]["prev_output_tokens"]
-    full, _ = model(**sample["net_input"])
-    memory, state, rows = encode(model, sample), {}, torch.arange(len(PAIRS))
-    for step in range(words.size(1)):
-        scores, _ = model.decoder(words[rows, : step + 1], memory, state)
-        real = words[rows, step] != DICTIONARY.pad()
-        assert torch.allclose(scores[real, 0], full[rows, step][real], atol=1e-4)
-        if step < len(orders):
-            order = torch.tensor(orders[step])
-            model.decoder.reorder_incremental_state_scripting(state, order)
-            memory, rows = model.encoder.reorder_encoder_out(memory, order), rows[order]
 
 
 @pytest.mark.parametrize(
@@ -145,43 +74,8 @@ def test_incremental_equals_full_under_reordering(model, orders):
 )
 def test_the_spelling_of_a_graph_changes_nothing(model, same):
     original, text = PAIRS[0]
-    scores, _ = model(**batch([(original, text), (same, text)])["net_input"])
+    scores, _ = model(**batch(model, [(original, text), (same, text)])["net_input"])
     assert torch.allclose(scores[0], scores[1], atol=1e-4)
-
-
-def test_a_reentrancy_differs_from_a_second_node(model):
-    original, text = PAIRS[0]
-    tree = original.replace(":ARG0 b", ":ARG0 (b2 / boy)")
-    states = encode(model, batch([(original, text), (tree, text)])).states
-    assert not torch.allclose(states[0, 1], states[1, 1], atol=1e-2)
-
-
-def test_every_parameter_gets_a_gradient(model):
-    CopyGeneratorCriterion(TASK, 0.1)(model, batch(PAIRS))[0].backward()
-    assert [name for name, p in model.named_parameters() if not p.grad.abs().sum() > 0] == []
-
-
-def test_a_batch_without_edges_still_reaches_every_parameter(model):
-    """Data-parallel training stops if one worker leaves a parameter out."""
-    CopyGeneratorCriterion(TASK)(model, batch([PAIRS[2]]))[0].backward()
-    assert all(p.grad.isfinite().all() for p in model.parameters())
-
-
-@pytest.mark.parametrize("gate", [-200.0, 0.0, 200.0])
-def test_loss_is_safe_in_fp16_even_with_a_saturated_gate(model, gate):
-    with torch.no_grad():
-        model.decoder.generator.gate.bias.fill_(gate)
-    criterion = CopyGeneratorCriterion(TASK, 0.1)
-    expected = criterion(model, batch(PAIRS))[0].item()
-    loss = criterion(model.half(), batch(PAIRS))[0]
-    loss.backward()
-    assert loss.item() == pytest.approx(expected, rel=0.01)
-    assert all(p.grad.isfinite().all() for p in model.parameters())
-
-
-def search(model, pairs, **flags):
-    generator = TASK.build_generator([model], Namespace(**flags))
-    return TASK.inference_step(generator, [model], batch(pairs))
 
 
 def test_search_scores_equal_rescoring(model):
@@ -193,29 +87,12 @@ def test_search_scores_equal_rescoring(model):
 
 
 def test_a_prefix_ends_at_a_word_that_cannot_be_said(model):
-    sample, generator = batch(PAIRS), TASK.build_generator([model], Namespace(beam=2))
+    sample, generator = batch(model, PAIRS), TASK.build_generator([model], Namespace(beam=2))
     results = TASK.inference_step(generator, [model], sample, sample["target"][:, :3])
     first, second, *_ = (DICTIONARY.string(found[0]["tokens"]) for found in results)
     assert first.startswith("the boy")
     assert "<unk>" not in first
     assert second.startswith("Bolo Bolo and")
-
-
-def test_each_graph_has_its_own_length_limit_and_is_told_of_reaching_it(model):
-    with torch.no_grad():
-        model.decoder.generator.output.bias[DICTIONARY.eos()] = -50
-    for (graph, _), hypotheses in zip(PAIRS, search(model, PAIRS, beam=2), strict=True):
-        lengths = [len(DICTIONARY.tokens(found["tokens"].tolist())) for found in hypotheses]
-        assert lengths == [4 * len(parse(graph).nodes) + 20] * 2
-        assert all(found["reached_limit"] for found in hypotheses)
-
-
-@pytest.mark.parametrize("flags", [{"beam": 4}, {"beam": 100}, {"beam": 2, "sampling": True}])
-def test_search_never_says_a_special_symbol(model, flags):
-    with torch.no_grad():
-        model.decoder.generator.output.bias[DICTIONARY.unsayable] = 8
-    for hypotheses in search(model, PAIRS, **flags):
-        assert all("<" not in DICTIONARY.string(found["tokens"]) for found in hypotheses)
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ from fairseq_amr.transitions.decomposition import tree_decomposition
 from fairseq_amr.transitions.generation import Choice, Walk, oracle_choices
 from fairseq_amr.transitions.oracle import least_cache_size, oracle
 from fairseq_amr.transitions.phrases import cut
-from fairseq_amr.transitions.system import Configuration, Pop, Push, neighbours_of
+from fairseq_amr.transitions.system import Configuration, Pop, Push, neighbours_in, neighbours_of
 
 # Figure 2 of Jin's survey, "You try to be happy". It counts slots from 1.
 FIGURE = [
@@ -37,10 +37,6 @@ def action_of(text):
 
 def spelled(vertices):
     return "".join("$" if each is None else LETTERS[each] for each in vertices)
-
-
-def neighbours(graph):
-    return neighbours_of(len(graph.nodes), [(edge.source, edge.target) for edge in graph.edges])
 
 
 def rebuilt(around, order, size):
@@ -108,7 +104,7 @@ def test_the_least_cache_size_is_that_of_brute_force():
 
 @given(graphs(), st.randoms(use_true_random=False))
 def test_a_run_rebuilds_its_graph_and_is_a_tree_decomposition(graph, chance):
-    around, order = neighbours(graph), list(range(len(graph.nodes)))
+    around, order = neighbours_in(graph), list(range(len(graph.nodes)))
     chance.shuffle(order)
     size = least_cache_size(around, order)
     assert rebuilt(around, order, size) == around
@@ -125,7 +121,7 @@ def test_a_run_rebuilds_its_graph_and_is_a_tree_decomposition(graph, chance):
 
 @given(graphs(), st.integers(1, 4), st.randoms(use_true_random=False))
 def test_generation_passes_through_the_parsers_caches_even_if_they_are_small(graph, size, chance):
-    around, order = neighbours(graph), list(range(len(graph.nodes)))
+    around, order = neighbours_in(graph), list(range(len(graph.nodes)))
     chance.shuffle(order)
     state, expected = Configuration.start(order, size), []
     for action in oracle(around, order, size):
@@ -140,7 +136,7 @@ def test_generation_passes_through_the_parsers_caches_even_if_they_are_small(gra
 
 @given(graphs(), st.integers(1, 4), st.randoms(use_true_random=False))
 def test_any_choices_end_in_the_final_configuration(graph, size, chance):
-    walk = Walk.start(neighbours(graph), size)
+    walk = Walk.start(neighbours_in(graph), size)
     for _ in graph.nodes:
         choice = Choice(chance.choice(walk.settled.buffer), chance.randrange(size))
         walk = walk.after(choice)
@@ -152,8 +148,8 @@ def test_any_choices_end_in_the_final_configuration(graph, size, chance):
 @pytest.mark.parametrize(
     ("graph", "sentence", "links", "expected"),
     [
-        ("(g / give-up :ARG0 (b / boy))", "the boy gave up", "1-1 0-2 0-3", "boy:the boy|give-up:gave up"),
-        ("(g / give-up :ARG1 (i / it))", "give it up now", "0-0 0-2 1-1", "give-up:give|it:it up now"),
+        ("(g / quit :ARG0 (b / boy))", "a boy gave up", "1-1 0-2 0-3", "boy:a boy|quit:gave up"),
+        ("(g / quit :ARG1 (i / it))", "give it up now", "0-0 0-2 1-1", "quit:give|it:it up now"),
         ("(p / person :ARG0-of (t / teach))", "a teacher", "0-1 1-1", "person:|teach:a teacher"),
         ("(g / go :ARG0 (y / you) :mod (h / home))", "go home", "0-0 2-1", "go:go|you:|home:home"),
         ("(a / and :op1 (x / x) :op2 (y / y))", "y x", "1-1 2-0", "and:|y:y|x:x"),

@@ -1,0 +1,86 @@
+"""Tiny untrained models of every kind, and a batch with the awkward cases."""
+
+from argparse import Namespace
+
+import torch
+
+from fairseq_amr.corpus.settings import Settings
+from fairseq_amr.data.dataset import GraphDataset
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.models.cache_transition import CacheTransition
+from fairseq_amr.models.graph_lstm import GraphLstm
+from fairseq_amr.models.graph_transformer import GraphTransformer
+from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+from support.graphs import parse
+
+WORDS = ["want", "boy", "go", "the", "to", "person", "name", "not", "-", "and", "echo", "went"]
+DICTIONARY = GraphDictionary.build(
+    Settings(), dict.fromkeys(WORDS, 2), dict.fromkeys([":ARG0", ":ARG1", ":op1", ":op2"], 2), 8
+)
+TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
+PAIRS = [
+    # A re-entrancy, a role with no embedding, and a word that is neither known nor in the graph.
+    ("(w / want :ARG0 (b / boy) :ARG1 (g / go :ARG0 b :polarity -))", "the boy wants not to went"),
+    # An unknown label twice, another once, a known one twice, and a cycle.
+    (
+        '(a / and :op1 (p / person :name (n / name :op1 "Bolo" :op2 "Bolo")) '
+        ":op2 (q / person :ARG0 a :mod 17))",
+        "Bolo Bolo and person 17",
+    ),
+    ("(e / echo)", "echo"),
+    ("(e / zither :ARG1 e)", "the zither"),
+]
+LINKS = {  # node, word, node, word, ...
+    "the boy wants not to went": [1, 1, 0, 2, 3, 3, 2, 5],
+    "Bolo Bolo and person 17": [3, 0, 4, 1, 0, 2, 5, 3, 6, 4],
+    "echo": [],
+    "the zither": [0, 1],
+}
+SMALL = ["share_all_embeddings", "project_copy_scores", "copy_feedback", "scale_fusion_gate"]
+VARIANTS = {
+    "paper": (GraphTransformer, {"decoder_layers": 2}),
+    "small": (GraphTransformer, {"decoder_layers": 2, **dict.fromkeys(SMALL, True)}),
+    "lstm to transformer": (GraphTransformer, {"decoder_layers": 1, "graph_encoder": "graph_lstm"}),
+    "graph_lstm": (GraphLstm, {}),
+    "cache_transition": (CacheTransition, {"cache_size": 3}),
+    "transformer to cache": (
+        CacheTransition,
+        {"cache_size": 2, "graph_encoder": "graph_transformer"},
+    ),
+}
+
+
+def build(variant, **changes):
+    torch.manual_seed(0)
+    kind, options = VARIANTS[variant]
+    sizes = {"encoder_embed_dim": 10, "model_dim": 12, "encoder_layers": 3}
+    model = kind(kind.config_type(**sizes | options | changes), DICTIONARY)
+    model.start_from_scratch()
+    with torch.no_grad():  # so that no bias is 0 and no norm is the identity
+        for parameter in model.parameters():
+            parameter += 0.1 * torch.randn_like(parameter)
+    return model.eval()
+
+
+def batch(model, pairs):
+    dataset = GraphDataset(
+        [DICTIONARY.encode_graph(parse(graph)) for graph, _ in pairs],
+        [DICTIONARY.encode_line(text) for _, text in pairs],
+        DICTIONARY,
+        cache_size=model.cache_size,
+        links=[torch.tensor(LINKS.get(text, [])) for _, text in pairs],
+    )
+    return dataset.sample(range(len(pairs)), "cpu")
+
+
+def encode(model, sample):
+    return model.encoder.forward_torchscript(sample["net_input"])
+
+
+def search(model, pairs, task=TASK, **flags):
+    generator = task.build_generator([model], Namespace(**flags))
+    return task.inference_step(generator, [model], batch(model, pairs))
+
+
+def output_bias(model):
+    return getattr(model.decoder, "generator", model.decoder).output.bias.data

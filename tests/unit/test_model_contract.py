@@ -1,0 +1,130 @@
+"""What every encoder and decoder must do."""
+
+import pytest
+import torch
+from support.graphs import parse
+from support.models import (
+    DICTIONARY,
+    PAIRS,
+    TASK,
+    VARIANTS,
+    batch,
+    build,
+    encode,
+    output_bias,
+    search,
+)
+
+from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
+
+
+@pytest.fixture(params=VARIANTS)
+def model(request):
+    return build(request.param)
+
+
+def test_the_loss_is_that_of_the_whole_distribution(model):
+    sample = batch(model, PAIRS)
+    scores, _ = model(**sample["net_input"])
+    target = sample["model_target"]
+    real = target != DICTIONARY.pad()
+    expected = -scores.gather(2, target[..., None])[real].sum()
+    loss, size, _ = CopyGeneratorCriterion(TASK)(model, sample)
+    assert torch.allclose(scores.exp().sum(2)[real], torch.ones(size))
+    assert loss.item() == pytest.approx(expected.item(), rel=1e-5)
+    weights = list(model.parameters())
+    gradients = (torch.autograd.grad(each, weights) for each in (loss, expected))
+    assert all(torch.allclose(*pair, atol=1e-3) for pair in zip(*gradients, strict=True))
+
+
+def test_batched_equals_single(model):
+    criterion = CopyGeneratorCriterion(TASK, 0.1)
+    together, *_ = criterion(model, batch(model, PAIRS), reduce=False)
+    for row, pair in enumerate(PAIRS):
+        (alone,), *_ = criterion(model, batch(model, [pair]), reduce=False)
+        assert torch.allclose(together[row, : len(alone)], alone, atol=1e-4)
+
+
+def test_a_search_does_not_depend_on_its_batch(model):
+    for pair, together in zip(PAIRS, search(model, PAIRS, beam=3), strict=True):
+        (alone,) = search(model, [pair], beam=3)
+        scores = [found["score"].item() for found in alone]
+        assert [found["score"].item() for found in together] == pytest.approx(scores, abs=1e-4)
+
+
+@pytest.mark.parametrize(
+    "orders",
+    [
+        [[0, 0, 1, 1, 2, 2, 3, 3], [1, 0, 3, 3, 4, 5, 7, 6], [0, 1, 2, 3]],  # as beam search does
+        [[3, 0, 0, 1], [2, 0, 3], [2]],
+    ],
+)
+def test_incremental_equals_full_under_reordering(model, orders):
+    sample = batch(model, PAIRS)
+    words = sample["net_input"]["prev_output_tokens"]
+    full, _ = model(**sample["net_input"])
+    memory, state, rows = encode(model, sample), {}, torch.arange(len(PAIRS))
+    for step in range(words.size(1)):
+        scores, _ = model.decoder(words[rows, : step + 1], memory, state)
+        real = words[rows, step] != DICTIONARY.pad()
+        assert torch.allclose(scores[real, 0], full[rows, step][real], atol=1e-4)
+        if step < len(orders):
+            order = torch.tensor(orders[step])
+            model.decoder.reorder_incremental_state_scripting(state, order)
+            memory, rows = model.encoder.reorder_encoder_out(memory, order), rows[order]
+
+
+def test_every_step_of_a_beam_search_equals_decoding_from_the_start(model):
+    """The stock search with no cache at all is the reference for all that the caches do."""
+    cached = search(model, PAIRS, beam=4)
+    forward = model.decoder.forward
+    model.decoder.forward = lambda words, encoder_out, **_: forward(words, encoder_out)
+    for expected, actual in zip(search(model, PAIRS, beam=4), cached, strict=True):
+        for one, other in zip(expected, actual, strict=True):
+            assert one["tokens"].tolist() == other["tokens"].tolist()
+            assert torch.allclose(one["positional_scores"], other["positional_scores"], atol=1e-3)
+
+
+def test_a_reentrancy_differs_from_a_second_node(model):
+    original, text = PAIRS[0]
+    tree = original.replace(":ARG0 b", ":ARG0 (b2 / boy)")
+    states = encode(model, batch(model, [(original, text), (tree, text)])).states
+    assert not torch.allclose(states[0, 1], states[1, 1], atol=1e-2)
+
+
+def test_every_parameter_gets_a_gradient(model):
+    CopyGeneratorCriterion(TASK, 0.1)(model, batch(model, PAIRS))[0].backward()
+    assert [name for name, p in model.named_parameters() if not p.grad.abs().sum() > 0] == []
+
+
+def test_a_batch_without_edges_still_reaches_every_parameter(model):
+    """Data-parallel training stops if one worker leaves a parameter out."""
+    CopyGeneratorCriterion(TASK)(model, batch(model, [PAIRS[2]]))[0].backward()
+    assert all(p.grad.isfinite().all() for p in model.parameters())
+
+
+@pytest.mark.parametrize("gate", [-200.0, 0.0, 200.0])
+def test_loss_is_safe_in_fp16_even_with_a_saturated_gate(model, gate):
+    getattr(model.decoder, "generator", model.decoder).gate.bias.data.fill_(gate)
+    criterion = CopyGeneratorCriterion(TASK, 0.1)
+    expected = criterion(model, batch(model, PAIRS))[0].item()
+    with torch.backends.mkldnn.flags(False, allow_tf32=None):  # its fp16 LSTM needs new CPUs
+        loss = criterion(model.half(), batch(model, PAIRS))[0]
+        loss.backward()
+    assert loss.item() == pytest.approx(expected, rel=0.01)
+    assert all(p.grad.isfinite().all() for p in model.parameters())
+
+
+def test_each_graph_has_its_own_length_limit_and_is_told_of_reaching_it(model):
+    output_bias(model)[DICTIONARY.eos()] = -50
+    for (graph, _), hypotheses in zip(PAIRS, search(model, PAIRS, beam=2), strict=True):
+        lengths = [len(DICTIONARY.tokens(found["tokens"].tolist())) for found in hypotheses]
+        assert lengths == [4 * len(parse(graph).nodes) + 20] * 2
+        assert all(found["reached_limit"] for found in hypotheses)
+
+
+@pytest.mark.parametrize("flags", [{"beam": 4}, {"beam": 100}, {"beam": 2, "sampling": True}])
+def test_search_never_says_a_special_symbol(model, flags):
+    output_bias(model)[DICTIONARY.unsayable] = 8
+    for hypotheses in search(model, PAIRS, **flags):
+        assert all("<" not in DICTIONARY.string(found["tokens"]) for found in hypotheses)
