@@ -14,7 +14,8 @@ usage() {
   cat <<EOF
 usage: $0 [--system NAME] [--work DIR] [--stage N] [--stop-stage N] [-- FLAGS]
 
-  --system   graph_transformer, graph_transformer_small or graph_transformer_large ($SYSTEM)
+  --system   graph_transformer, graph_transformer_small, graph_transformer_large, graph_lstm
+             or cache_transition ($SYSTEM)
   --work     where everything is written (work/$NAME, or work/$NAME-SYSTEM for another system)
   stages     1 corpus, 2 prepare, 3 binarize, 4 train, 5 export, 6 generate and score
   FLAGS      go to fairseq-train after the recipe's own, such as --fp16 or --seed 2
@@ -45,10 +46,12 @@ parse_arguments() {
     esac
     shift 2
   done
-  [[ $system =~ ^graph_transformer(_small|_large)?$ ]] || wrong_call "unknown system $system"
+  [[ $system =~ ^(graph_transformer(_small|_large)?|graph_lstm|cache_transition)$ ]] ||
+    wrong_call "unknown system $system"
   [[ $FIRST_STAGE,$LAST_STAGE =~ ^[0-9]+,[0-9]+$ ]] || wrong_call "stages are numbers"
   SYSTEM=$system
   [ "$SYSTEM" = "$default_system" ] || NAME=$NAME-$SYSTEM
+  [ "$SYSTEM" != cache_transition ] || PREPARE_FLAGS+=(--align auto)
 }
 
 wanted() { [ "$FIRST_STAGE" -le "$1" ] && [ "$1" -le "$LAST_STAGE" ]; }
@@ -87,10 +90,12 @@ prepare() {
 }
 
 binarize() {
+  local flags=(--workers 2)
+  [ ! -f "$WORK/text/train.align" ] || flags+=(--align-suffix align)
   rm -rf "$WORK/bin"
   logged binarize.log 'train.text' fairseq-preprocess "${PLUGIN[@]}" -s graph -t text \
     --joined-dictionary --trainpref "$WORK/text/train" --validpref "$WORK/text/valid" \
-    --testpref "$WORK/text/test" --destdir "$WORK/bin" --workers 2
+    --testpref "$WORK/text/test" --destdir "$WORK/bin" "${flags[@]}"
   rm "$WORK/bin/preprocess.log" # it holds paths, which must not make the data look new
 }
 
@@ -169,9 +174,13 @@ run_recipe() {
 # small_data_schedule UPDATES TOKENS: the training that suits up to some ten thousand pairs.
 # TOKENS is the size of a batch, however many GPUs share it.
 small_data_schedule() {
-  local updates=$1 tokens=$2 rate=2e-3
-  [ "$SYSTEM" = graph_transformer_small ] || rate=8e-4
+  local updates=$1 tokens=$2 rate=8e-4
+  case $SYSTEM in
+    graph_transformer_small) rate=2e-3 ;;
+    graph_lstm | cache_transition) rate=4e-3 ;;
+  esac
   TRAIN_FLAGS+=(
+    --optimizer fused_adam --scale-fusion-gate
     --label-smoothing 0.1 --clip-norm 1 --max-tokens $((tokens / DEVICES)) --max-tokens-valid 3000
     --lr $rate --lr-scheduler polynomial_decay --warmup-updates $((updates < 2000 ? updates / 5 : 400))
     --total-num-update "$updates" --max-update "$updates"

@@ -9,8 +9,10 @@ Neither LSTM reads the other's later states, so in training each runs over its w
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from fairseq_amr.data.dictionary import GraphDictionary
@@ -23,6 +25,7 @@ from fairseq_amr.modules.mixture import IMPOSSIBLE, Mixture
 from fairseq_amr.modules.phrase_mixture import PhraseMixture
 from fairseq_amr.modules.push_scorer import PushScorer, spread
 from fairseq_amr.modules.replay import Configurations, Replay
+from fairseq_amr.modules.selection import Selection
 
 LstmState = tuple[Tensor, ...] | None  # two of (1, rows, dim), once it has read something
 
@@ -65,6 +68,7 @@ class TransitionDecoder(Decoder):
         self.output = output
         self.gate = linear(3 * dim, 1, gain=0.1)
         self.push_readout = linear(3 * dim, dim)
+        self.end = linear(dim, 1)
         self.push_scorer = PushScorer(dim, cache_size)
 
     def mixture(
@@ -73,7 +77,8 @@ class TransitionDecoder(Decoder):
         """With a state, the ids must come one at a time."""
         state = self.state_in(incremental_state, lambda: _State(Replay(memory, self.cache_size)))
         ids = words if incremental_state is None else words[:, -1:]
-        pushes = ids - self.dictionary.num_words - memory.num_slots  # below 0 for a word
+        first_push = self.dictionary.num_words + memory.num_slots
+        pushes = ids - first_push  # below 0 for a word
         runs, at = self._run(pushes, state.replay, memory)
 
         concepts, held, features = self._read(runs, memory)
@@ -85,21 +90,30 @@ class TransitionDecoder(Decoder):
         said, state.words = self.word_lstm(inputs, state.words)
         both = self.dropout(torch.cat([said, context], dim=2))
 
-        concept, nodes = memory.by_graph(spread(runs.concept, at)), memory.present.size(1)
-        mixture = Mixture(
-            logits=memory.by_graph(self.output(self.dropout(self.word_readout(both)))).float(),
-            copy=(concept[..., None] != torch.arange(nodes, device=ids.device)) * IMPOSSIBLE,
-            gate=memory.by_graph(self.gate(both)).float().squeeze(2),
-            copy_ids=memory.copy_ids,
-            num_slots=memory.num_slots,
-        )
-        scores = self.push_scorer(self.push_readout(both), memory, runs, held, at)
+        concept = spread(runs.concept, at)  # (rows, length)
+        unstarted = concept == memory.present.size(1)  # so there is no phrase to go on with
+        labels = F.pad(memory.copy_ids, (0, 1)).gather(1, memory.by_graph(concept))
+        choosing = self.push_readout(both)
         return PhraseMixture(
-            words=mixture,
-            pushes=memory.by_graph(scores),
-            unstarted=concept == nodes,
-            finished=memory.by_graph(~spread(runs.buffer.any(2), at)),
+            end=self.end(choosing.tanh()).float().squeeze(2).masked_fill(unstarted, -IMPOSSIBLE),
+            words=partial(self._words, both.flatten(0, 1), labels.view(-1, 1), memory.num_slots),
+            pushes=self.push_scorer(choosing, memory, runs, held, at),
+            finished=~spread(runs.buffer.any(2), at),
+            first_push=first_push,
             eos=self.dictionary.eos(),
+            pad=self.dictionary.pad(),
+        )
+
+    def _words(self, states: Tensor, labels: Tensor, num_slots: int, wanted: Selection) -> Mixture:
+        """states: (positions, 3 * dim); labels: (positions, 1), all that each can copy"""
+        states = wanted.take(states)[:, None]
+        gate = self.gate(states).float()
+        return Mixture(
+            logits=self.output(self.dropout(self.word_readout(states))).float(),
+            copy=torch.zeros_like(gate),
+            gate=gate.squeeze(2),
+            copy_ids=wanted.take(labels),
+            num_slots=num_slots,
         )
 
     def _run(self, pushes: Tensor, replay: Replay, memory: Memory) -> tuple[Configurations, Tensor]:

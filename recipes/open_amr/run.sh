@@ -7,13 +7,23 @@ AVERAGED=(best last)
 write_corpus() { python "$ROOT/preprocess/open_amr.py" "$1"; }
 
 configure() {
-  if [ "$SYSTEM" = graph_transformer_small ]; then
-    small_data_schedule 4830 900
-    choose_by_bleu 5
-  else
-    small_data_schedule 3552 1000
-    choose_by_bleu 4
-  fi
+  case $SYSTEM in
+    graph_transformer_small)
+      small_data_schedule 3520 1800 # 40 epochs
+      choose_by_bleu 10
+      TRAIN_FLAGS+=(--dropout 0.3 --weight-decay 0.1)
+      ;;
+    graph_lstm | cache_transition)
+      small_data_schedule 3220 900 # 20 epochs
+      choose_by_bleu 5
+      TRAIN_FLAGS+=(--weight-decay 0.1)
+      ;;
+    *)
+      small_data_schedule 4144 1000 # 28 epochs
+      choose_by_bleu 4
+      TRAIN_FLAGS+=(--weight-decay 0.1)
+      ;;
+  esac
 }
 
 run_recipe "$@"

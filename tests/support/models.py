@@ -84,3 +84,11 @@ def search(model, pairs, task=TASK, **flags):
 
 def output_bias(model):
     return getattr(model.decoder, "generator", model.decoder).output.bias.data
+
+
+def bias_ending(model, logit):
+    """Of the sentence, or for cache_transition of each phrase."""
+    if model.cache_size:
+        model.decoder.end.bias.data.fill_(logit)
+    else:
+        output_bias(model)[DICTIONARY.eos()] = logit

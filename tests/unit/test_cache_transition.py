@@ -1,7 +1,7 @@
 import pytest
 import torch
 from support.graphs import parse
-from support.models import DICTIONARY, PAIRS, TASK, batch, build, encode, output_bias, search
+from support.models import DICTIONARY, PAIRS, TASK, batch, bias_ending, build, encode, search
 
 from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
 from fairseq_amr.errors import AmrError, InputError
@@ -36,7 +36,7 @@ def test_the_target_is_the_oracles_run():
 @pytest.mark.parametrize("size", [1, 2, 4])
 def test_each_concept_is_pushed_once_however_the_model_feels_about_ending(size, flags, eagerness):
     model, pairs = build("cache_transition", cache_size=size), [*PAIRS, WIDE]
-    output_bias(model)[DICTIONARY.eos()] = eagerness
+    bias_ending(model, eagerness)
     for (graph, _), hypotheses in zip(pairs, search(model, pairs, **flags), strict=True):
         for found in hypotheses:
             pushed = [choice.node for choice, _ in found["phrases"]]

@@ -9,6 +9,7 @@ from support.models import (
     TASK,
     VARIANTS,
     batch,
+    bias_ending,
     build,
     encode,
     output_bias,
@@ -116,7 +117,7 @@ def test_loss_is_safe_in_fp16_even_with_a_saturated_gate(model, gate):
 
 
 def test_each_graph_has_its_own_length_limit_and_is_told_of_reaching_it(model):
-    output_bias(model)[DICTIONARY.eos()] = -50
+    bias_ending(model, -50)
     for (graph, _), hypotheses in zip(PAIRS, search(model, PAIRS, beam=2), strict=True):
         lengths = [len(DICTIONARY.tokens(found["tokens"].tolist())) for found in hypotheses]
         assert lengths == [4 * len(parse(graph).nodes) + 20] * 2
