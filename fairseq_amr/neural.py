@@ -24,7 +24,8 @@ class NeuralModel(Model):
         self._default_search = stored.search
         self._task = AmrGraphTask(AmrGraphConfig(), stored.dictionary)
         self._device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-        network = stored.build().eval()
+        network = stored.build()
+        network.make_generation_fast_()
         try:
             self._network = network.to(self._device)
         except (RuntimeError, AssertionError, ImportError) as error:

@@ -151,6 +151,13 @@ class GraphModel(FairseqEncoderDecoderModel):
         decode = self.decoder.mixture if as_mixture else self.decoder
         return decode(prev_output_tokens, memory)
 
+    def make_generation_fast_(self, **options: Any) -> None:
+        """Stores the decoder's matrices by columns, which is faster for a few rows on a CPU."""
+        for module in self.decoder.modules():
+            if isinstance(module, nn.Linear):
+                module.weight.data = module.weight.data.T.contiguous().T
+        self.eval()
+
     def get_targets(self, sample: dict[str, Any], net_output: Any) -> Tensor:
         return sample["model_target"]
 

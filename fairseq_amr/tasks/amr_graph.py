@@ -224,7 +224,6 @@ class AmrGraphTask(FairseqTask):
             logger.warning(f"{cut} of this batch's sentences reached the length limit")
         return results
 
-    @torch.no_grad()
     def search(
         self,
         generator: Any,
@@ -234,7 +233,8 @@ class AmrGraphTask(FairseqTask):
     ) -> Hypotheses:
         """The generator's hypotheses, in the dictionary's ids."""
         slotted = {**sample, "target": sample.get("model_target")}  # for --score-reference
-        results = generator.generate(models, slotted, prefix_tokens=prefix_tokens)
+        with torch.inference_mode():
+            results = generator.generate(models, slotted, prefix_tokens=prefix_tokens)
         graphs = sample["net_input"]["graphs"]
         pushes = PushIds.of_batch(graphs, self.dictionary, models[0].cache_size)
         for hypotheses, slots in zip(results, sample["slots"], strict=True):

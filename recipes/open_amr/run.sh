@@ -19,7 +19,7 @@ configure() {
       TRAIN_FLAGS+=(--weight-decay 0.1)
       ;;
     *)
-      small_data_schedule 4144 1000 # 28 epochs
+      small_data_schedule 3256 1000 # 22 epochs
       choose_by_bleu 4
       TRAIN_FLAGS+=(--weight-decay 0.1)
       ;;

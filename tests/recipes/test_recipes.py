@@ -1,13 +1,17 @@
 import json
 import re
 import sys
+from functools import reduce
 
 import pytest
+from concept_order import agreement, oracle_orders
 from demo import write_corpus
 from support.commands import ROOT, run
 
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.models.checkpoint import read_checkpoint
+from fairseq_amr.transitions.oracle import least_cache_size, oracle
+from fairseq_amr.transitions.system import Configuration, neighbours_in, neighbours_of
 
 LAYOUTS = {
     "ldc2015e86": ("LDC2015E86_DEFT_Phase_2_AMR_Annotation_R1", "deft-p2-amr-r1"),
@@ -117,8 +121,18 @@ def test_the_demo_corpus_is_varied_and_its_test_set_unseen(tmp_path):
     assert {":polarity", ":quant", ":name"} <= {edge.role for e in test for edge in e.graph.edges}
 
 
-def test_the_open_mix_has_its_stated_sizes(amr_data, tmp_path):
-    recipe("open_amr", tmp_path, "--stop-stage", 1, AMR_DATA=amr_data)
+def test_the_open_mix_has_its_stated_sizes_and_the_oracle_rebuilds_it(amr_data, tmp_path):
+    flags = ["--system", "cache_transition", "--stop-stage", 2]
+    recipe("open_amr", tmp_path, *flags, AMR_DATA=amr_data)
+    for graph, order, _ in oracle_orders(tmp_path, "train"):
+        neighbours = neighbours_in(graph)
+        size = least_cache_size(neighbours, order)
+        state = reduce(
+            Configuration.after, oracle(neighbours, order, size), Configuration.start(order, size)
+        )
+        assert state.is_final
+        assert neighbours_of(len(order), state.edges) == neighbours
+
     sizes = {}
     for split in ("train", "valid", "test"):
         for path in (tmp_path / "corpus" / split).iterdir():
@@ -132,3 +146,9 @@ def test_the_open_mix_has_its_stated_sizes(amr_data, tmp_path):
         "wiser": [800, 100, 100],
         "minecraft": [6234, 441, 426],
     }
+
+
+def test_orders_are_compared_on_the_references_concepts():
+    orders = [[0, 1, 2, 3], [2, 9, 1, 0], [0]]
+    references = [[0, 2, 1], [2, 0], [0]]
+    assert agreement(orders, references) == pytest.approx({"pairs": (2 / 3 + 1) / 2, "whole": 0.5})

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Does the cache transition system help? Trains and scores each variant in WORK/VARIANT.
+# usage: cache_study.sh [WORK [VARIANT...]]
+source "$(dirname "$0")/../environment.sh"
+work=${1:-$ROOT/work/cache_study}
+variants=("${@:2}")
+[ $# -gt 1 ] || variants=(cache_4 soft_attention no_features cache_2 cache_6)
+
+recipe() { bash "$ROOT/recipes/open_amr/run.sh" --work "$folder" --system "$@"; }
+
+predicted_order() {
+  fairseq-amr generate "$folder/corpus/test" --model "$folder/model" --format jsonl \
+    --out "$folder/test.jsonl"
+  python "$ROOT/recipes/concept_order.py" "$folder" --generated "$folder/test.jsonl" |
+    tee "$folder/order.json"
+}
+
+oracle_order() {
+  local split out=$folder/oracle_order search
+  read -ra search < <(python -c 'import json, sys
+print(*(f"--{k}={v}" for k, v in json.load(open(sys.argv[1]))["search"].items()))' \
+    "$folder/model/manifest.json")
+  mkdir -p "$out"
+  ln -sfn ../corpus "$out/corpus"
+  for split in valid test; do
+    fairseq-generate "$folder/bin" --user-dir "$ROOT/fairseq_amr" --task amr_graph --oracle-order \
+      --path "$folder/checkpoints/final.pt" --gen-subset $split "${search[@]}" --max-tokens 1000 \
+      --num-workers 0 --scoring sacrebleu --results-path "$out/output" >>"$out/generate.log" 2>&1
+  done
+  python "$ROOT/recipes/collect_scores.py" "$out" "${search[@]}"
+}
+
+for variant in "${variants[@]}"; do
+  folder=$work/$variant
+  case $variant in
+    soft_attention)
+      recipe graph_lstm
+      continue
+      ;;
+    # With one slot there is no eviction to guess blindly, which would only waste the beam.
+    no_features) recipe cache_transition -- --no-cache-features --cache-size 1 ;;
+    cache_*) recipe cache_transition -- --cache-size "${variant#cache_}" ;;
+    *) echo "$0: unknown variant $variant" >&2 && exit 2 ;;
+  esac
+  predicted_order
+  if [ "$variant" = cache_4 ]; then
+    oracle_order
+    python "$ROOT/recipes/concept_order.py" "$folder" | tee "$folder/cache_sizes.json"
+  fi
+done
