@@ -179,8 +179,11 @@ small_data_schedule() {
     graph_transformer_small) rate=2e-3 ;;
     graph_lstm | cache_transition) rate=4e-3 ;;
   esac
+  # Only the stock optimizer has these three.
+  [[ ${EXTRA_FLAGS[*]-} =~ --memory-efficient|--fp16-adam-stats|--use-old-adam ]] ||
+    TRAIN_FLAGS+=(--optimizer fused_adam)
   TRAIN_FLAGS+=(
-    --optimizer fused_adam --scale-fusion-gate
+    --scale-fusion-gate
     --label-smoothing 0.1 --clip-norm 1 --max-tokens $((tokens / DEVICES)) --max-tokens-valid 3000
     --lr $rate --lr-scheduler polynomial_decay --warmup-updates $((updates < 2000 ? updates / 5 : 400))
     --total-num-update "$updates" --max-update "$updates"

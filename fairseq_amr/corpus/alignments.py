@@ -54,7 +54,7 @@ class AlignedEntry:
         if self._tokens is not None:
             words = _TOKEN.findall(self._tokens)
         else:
-            words = sentence.split() if self.has_links else surface_words(sentence)
+            words = sentence.split() if self.notation else surface_words(sentence)
         with self.entry.blamed():
             check_size(self.entry.graph, words)
         return words

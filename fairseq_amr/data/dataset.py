@@ -85,7 +85,7 @@ class GraphDataset(FairseqDataset):
         self._sentences = sentences
         self._dictionary = dictionary
         self._shuffle = shuffle
-        self._examples: dict[int, Example] = {}  # kept for later epochs
+        self._examples: dict[int, Example] = {}  # kept for later epochs of training
         opens_word = np.array([is_word(symbol) for symbol in dictionary.symbols])
         opens_word[dictionary.continues] = opens_word[dictionary.eos()] = False
         is_step = opens_word | (np.arange(len(dictionary)) < dictionary.num_words)
@@ -111,7 +111,7 @@ class GraphDataset(FairseqDataset):
         graph = IndexedGraph(source, self._dictionary)
         target = None if self._sentences is None else self._sentences[index].tolist()
         example = Example(int(index), source, graph, target, self._steps_of(index, graph, target))
-        if target is not None and len(self._examples) < _MOST_KEPT_EXAMPLES:
+        if self._shuffle and len(self._examples) < _MOST_KEPT_EXAMPLES:
             self._examples[index] = example
         return example
 

@@ -3,7 +3,7 @@
 from typing import Any, NamedTuple
 
 import torch
-from fairseq.search import BeamSearch
+from fairseq.search import BeamSearch, Sampling
 from fairseq.sequence_generator import SequenceGenerator
 from torch import Tensor
 
@@ -35,6 +35,7 @@ class GraphGenerator(SequenceGenerator):
         super().__init__(models, dictionary, search_strategy=strategy, **options)
         self._cache_size = models[0].cache_size
         self._oracle_order = oracle_order
+        self._merges_runs = self._cache_size and not isinstance(search_strategy, Sampling)
         self.beam_size: int = min(self.beam_size, dictionary.num_words - 1)
         self._limit: tuple[float, float] = (self.max_len_a, self.max_len_b)
         if self._limit == _STOCK_LENGTH_LIMIT:
@@ -47,7 +48,7 @@ class GraphGenerator(SequenceGenerator):
         limits = (self._limit[0] * nodes + self._limit[1]).long().clamp_min(self.min_len)
         pushes = PushIds.of_batch(graphs, self.tgt_dict, self._cache_size)
         order = _pushes_in(sample["target"], pushes.first) if self._oracle_order else None
-        self.search.bounds = _Bounds(limits, pushes.first, order)
+        self.search.bounds = _Bounds(self.min_len, limits, pushes.first, order)
         self.max_len_a: float = 0
         self.max_len_b: float = int((limits + nodes if self._cache_size else limits).max())
         self.vocab_size = pushes.first + graphs["copy_ids"].size(1) * self._cache_size
@@ -55,15 +56,19 @@ class GraphGenerator(SequenceGenerator):
         results = super().generate(models, {"net_input": sample["net_input"]}, **options)
         for hypotheses, limit in zip(results, limits.tolist(), strict=True):
             allowed = [h for h in hypotheses if h["positional_scores"].min() > _PENALTY / 2]
-            hypotheses[:] = allowed or hypotheses[:1]
-            for hypothesis in hypotheses:
-                words = sum(token < pushes.first for token in hypothesis["tokens"].tolist())
-                hypothesis["reached_limit"] = words > limit
+            distinct: dict[tuple[int, ...], dict[str, Any]] = {}
+            for rank, hypothesis in enumerate(allowed or hypotheses[:1]):
+                words = tuple(i for i in hypothesis["tokens"].tolist() if i < pushes.first)
+                hypothesis["reached_limit"] = len(words) > limit
+                # Several runs can say the same words. Samples are meant to repeat.
+                distinct.setdefault(words if self._merges_runs else (rank,), hypothesis)
+            hypotheses[:] = distinct.values()
         return results
 
 
 class _Bounds(NamedTuple):
-    words: Tensor  # (graphs,) the most that each may say
+    fewest_words: int
+    most_words: Tensor  # (graphs,)
     first_push: int
     order: Tensor | None  # (graphs, length) the only pushes that each may take, in turn
 
@@ -82,7 +87,7 @@ class _BoundedSearch:
     def __init__(self, strategy: Any, dictionary: GraphDictionary) -> None:
         self._strategy = strategy
         self._dictionary = dictionary
-        self.bounds = _Bounds(torch.empty(0), 0, None)
+        self.bounds = _Bounds(0, torch.empty(0), 0, None)
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._strategy, name)
@@ -92,7 +97,7 @@ class _BoundedSearch:
     ) -> tuple[Tensor, Tensor, Tensor]:
         """lprobs: (graphs, beam, words + slots + pushes); words: (graphs * beam, step + 1)"""
         lprobs[:, :, self._dictionary.unsayable] += _PENALTY
-        limits, first_push, order = self.bounds
+        fewest, limits, first_push, order = self.bounds
         pushed = (words >= first_push).sum(1).view(len(graphs), -1)  # (graphs, beam)
         full = limits[graphs, None] <= step - pushed
         if order is not None:
@@ -102,6 +107,8 @@ class _BoundedSearch:
             others = wanted[..., None] != torch.arange(pushes.size(2), device=wanted.device)
             pushes.copy_(pushes.logsumexp(2, keepdim=True) + _PENALTY * others)
         eos = self._dictionary.eos()
+        # The stock --min-len would count pushes as words.
+        lprobs[:, :, eos] += _PENALTY * ((pushed > 0) & (step - pushed < fewest))
         if step > 0 and isinstance(self._strategy, BeamSearch):
             # The stock search stops once `beam` hypotheses have ended. Under a confident model,
             # hopeless ones end early and can fill that quota before the best one is finished.

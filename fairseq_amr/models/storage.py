@@ -55,9 +55,15 @@ class StoredModel:
             raise ModelError(f"{self.source}: damaged model: {error}") from None
         return self.load_into(model)
 
+    def impose_options(self, cfg: Any) -> None:
+        """Set fairseq's model configuration to the one that these weights fit."""
+        if (asked := _kind_of(cfg._name)) is not self.kind:
+            raise ModelError(f"{self.source}: is a {self.kind.system}, but --arch a {asked.system}")
+        for option in self.kind.options():
+            if option.name not in ("dropout", "encoder_embed_path"):
+                setattr(cfg, option.name, self.options.get(option.name, option.default))
+
     def load_into(self, model: GraphModel) -> GraphModel:
-        if model.system != self.kind.system:
-            raise ModelError(f"{self.source}: is a {self.kind.system}, not a {model.system}")
         model.upgrade_state_dict(self.weights)
         tensors = _distinct_tensors(model)
         unused = self.weights.keys() - model.state_dict().keys()
@@ -113,7 +119,7 @@ def _read_folder(folder: Path) -> StoredModel:
 def _read_checkpoint(path: Path) -> StoredModel:
     state = read_checkpoint(path)
     config = state["cfg"]["model"]
-    kind = _SYSTEMS[ARCH_MODEL_NAME_REGISTRY.get(config["_name"], config["_name"])]
+    kind = _kind_of(config["_name"])
     # The path of the vectors that training started from means nothing on another machine.
     stored = {option.name for option in kind.options()} - {"encoder_embed_path"}
     return StoredModel(
@@ -123,6 +129,10 @@ def _read_checkpoint(path: Path) -> StoredModel:
         dictionary=GraphDictionary.from_text(state["task_state"]["dictionary"], path),
         weights=state["model"],
     )
+
+
+def _kind_of(architecture: str) -> type[GraphModel]:
+    return _SYSTEMS[ARCH_MODEL_NAME_REGISTRY[architecture]]
 
 
 def _distinct_tensors(model: GraphModel) -> dict[str, Tensor]:

@@ -1,4 +1,4 @@
-"""fairseq's `adam`, with its flags, on torch's kernels that update all parameters in one pass.
+"""fairseq's `adam` on torch's kernels that update all parameters in one pass.
 
 The stock one makes about ten passes over each tensor, one call at a time.
 """

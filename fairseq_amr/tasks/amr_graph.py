@@ -14,6 +14,7 @@ from fairseq import utils
 from fairseq.data import LanguagePairDataset
 from fairseq.data.data_utils import load_indexed_dataset
 from fairseq.dataclass import FairseqDataclass
+from fairseq.sequence_scorer import SequenceScorer
 from fairseq.tasks import FairseqTask, register_task
 from omegaconf import II, MISSING
 from torch import Tensor
@@ -32,15 +33,11 @@ from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.formats import CHECKPOINT
 from fairseq_amr.models.safe_loading import allow_fairseq_checkpoints
 from fairseq_amr.models.storage import read_model
+from fairseq_amr.tasks._alignments import load_links, no_alignments
 from fairseq_amr.tasks._interactive import Finisher, answer_lines, binarize_line
 from fairseq_amr.tasks._validation_bleu import batch_statistics, log_bleu
 
 logger = logging.getLogger(__name__)
-
-_NO_ALIGNMENTS = (
-    "cache_transition needs alignments; write them with `fairseq-amr prepare --align auto`, "
-    "and binarize them with `fairseq-preprocess --align-suffix align`"
-)
 
 allow_fairseq_checkpoints()
 
@@ -132,14 +129,11 @@ class AmrGraphTask(FairseqTask):
             raise InputError(f"no binarized graphs for the split {split!r}", str(folder))
         if sentences is not None and len(graphs) != len(sentences):
             raise InputError(f"{len(graphs):,} graphs but {len(sentences):,} sentences", prefix)
-        links = None
-        if self._cache_size and sentences is not None:
-            path = f"{folder / split}.align.{GRAPH}-{TEXT}"
-            links = load_indexed_dataset(path, combine=combine)
-            if links is not None and len(links) != len(graphs):
-                raise InputError(f"{len(graphs):,} graphs but {len(links):,} alignments", path)
-        if self._cache_size and links is None and (training or self.cfg.oracle_order):
-            raise InputError(_NO_ALIGNMENTS, prefix)
+        links = (
+            load_links(folder / split, len(graphs), combine=combine) if self._cache_size else None
+        )
+        if self._cache_size and training and links is None:
+            raise no_alignments(prefix)
         self.datasets[split] = GraphDataset(
             graphs,
             sentences,
@@ -155,9 +149,7 @@ class AmrGraphTask(FairseqTask):
         stored = None
         if self.cfg.init_model and not from_checkpoint:
             stored = read_model(Path(self.cfg.init_model))
-            for option in stored.kind.options():  # in place, so that checkpoints record the sizes
-                if option.name not in ("dropout", "encoder_embed_path"):
-                    setattr(cfg, option.name, stored.options.get(option.name, option.default))
+            stored.impose_options(cfg)  # in place, so that checkpoints record the sizes
         model = super().build_model(cfg, from_checkpoint)
         self._cache_size = model.cache_size
         if stored:
@@ -174,7 +166,7 @@ class AmrGraphTask(FairseqTask):
 
     def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:
         if self._cache_size and "model_target" not in sample:
-            raise InputError(_NO_ALIGNMENTS, "--valid-subset")
+            raise no_alignments("--valid-subset")
         loss, sample_size, log = super().valid_step(sample, model, criterion)
         if self.cfg.eval_bleu:
             search = Namespace(**json.loads(self.cfg.eval_bleu_args))
@@ -232,6 +224,11 @@ class AmrGraphTask(FairseqTask):
         prefix_tokens: Tensor | None = None,
     ) -> Hypotheses:
         """The generator's hypotheses, in the dictionary's ids."""
+        if models[0].cache_size and "model_target" not in sample:
+            if self.cfg.oracle_order:
+                raise no_alignments("--oracle-order")
+            if isinstance(generator, SequenceScorer):
+                raise no_alignments("--score-reference")
         slotted = {**sample, "target": sample.get("model_target")}  # for --score-reference
         with torch.inference_mode():
             results = generator.generate(models, slotted, prefix_tokens=prefix_tokens)

@@ -4,7 +4,7 @@
 source "$(dirname "$0")/../environment.sh"
 work=${1:-$ROOT/work/cache_study}
 variants=("${@:2}")
-[ $# -gt 1 ] || variants=(cache_4 soft_attention no_features cache_2 cache_6)
+[ $# -gt 1 ] || variants=(cache_4 soft_attention no_features cache_1 cache_2 cache_6)
 
 recipe() { bash "$ROOT/recipes/open_amr/run.sh" --work "$folder" --system "$@"; }
 
@@ -37,7 +37,7 @@ for variant in "${variants[@]}"; do
       recipe graph_lstm
       continue
       ;;
-    # With one slot there is no eviction to guess blindly, which would only waste the beam.
+    # With more slots it would guess evictions blindly, and waste its beam. cache_1 is the control.
     no_features) recipe cache_transition -- --no-cache-features --cache-size 1 ;;
     cache_*) recipe cache_transition -- --cache-size "${variant#cache_}" ;;
     *) echo "$0: unknown variant $variant" >&2 && exit 2 ;;

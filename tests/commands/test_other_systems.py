@@ -94,6 +94,23 @@ def test_training_without_alignments_says_how_to_make_them(trained, tmp_path):
     assert "prepare --align auto" in result.stderr
 
 
+def test_graphs_without_sentences_are_generated(aligned, cli, write, tmp_path):
+    graphs = write("graphs.amr", aligned.entries[0].penman)
+    inputs = ["--train", aligned.work / "corpus" / "valid", "--test", graphs]
+    cli("prepare", *inputs, "--align", "auto", "--out", tmp_path)
+    flags = ["-s", "graph", "-t", "text", "--joined-dictionary", "--align-suffix", "align"]
+    flags += ["--srcdict", aligned.data / "dict.graph.txt", "--testpref", tmp_path / "test"]
+    run("fairseq-preprocess", *PLUGIN, *flags, "--destdir", tmp_path)
+    expected = fairseq_amr.load(aligned.last).generate([aligned.entries[0].penman], beam=3)
+    assert field(generate(tmp_path, aligned.last), "D") == expected
+
+
+@pytest.mark.parametrize("arch", ["graph_lstm", "graph_transformer_small"])
+def test_fine_tuning_refuses_another_system(aligned, arch, tmp_path):
+    result = train(aligned.data, tmp_path, "--arch", arch, "--init-model", aligned.last, status=1)
+    assert "is a cache_transition, but --arch a graph_" in result.stderr
+
+
 def test_graph_lstm_learns_and_survives_export(aligned, cli, tmp_path):
     train(aligned.data, tmp_path, "--arch", "graph_lstm", *SIZES, *SCHEDULE, "--disable-validation")
     cli("export", tmp_path / "checkpoint_last.pt", "--out", tmp_path / "model")

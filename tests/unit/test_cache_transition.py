@@ -44,6 +44,15 @@ def test_each_concept_is_pushed_once_however_the_model_feels_about_ending(size, 
             assert [each for _, ids in found["phrases"] for each in ids] == found["tokens"].tolist()
 
 
+def test_a_model_that_would_say_nothing_still_gives_distinct_sentences():
+    model = build("cache_transition")
+    bias_ending(model, 3)
+    for hypotheses in search(model, PAIRS, beam=6):
+        sentences = [DICTIONARY.string(found["tokens"]) for found in hypotheses]
+        assert all(sentences)
+        assert len(set(sentences)) == len(sentences)
+
+
 def test_only_the_pushed_concept_can_be_copied():
     model = build("cache_transition")
     model.decoder.gate.bias.data.fill_(-3)
