@@ -29,4 +29,4 @@ PREPARED_TEXT = Format("fairseq-amr prepared corpus", 1)
 DICTIONARY = Format("fairseq-amr dictionary", 1)  # also stands for the data binarized with it
 # Version 2 of these has more systems and options. One that version 1 lacks takes its default.
 CHECKPOINT = Format("fairseq-amr checkpoint", 2)
-MODEL_FOLDER = Format("fairseq-amr model", 1)
+MODEL_FOLDER = Format("fairseq-amr model", 2)

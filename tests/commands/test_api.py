@@ -118,7 +118,7 @@ def edit_manifest(**changes):
         (lambda folder: (folder / "manifest.json").write_text("{"), "damaged"),
         (lambda folder: (folder / "dictionary.txt").unlink(), "dictionary.txt: No such file"),
         (lambda folder: (folder / "weights.safetensors").write_text("x"), "checksum"),
-        (edit_manifest(version=2), "upgrade fairseq-amr"),
+        (edit_manifest(version=99), "upgrade fairseq-amr"),
         (edit_manifest(system="os.system"), "unknown system"),
         (edit_manifest(options={"encoder_layers": 3}), "does not fit"),
         (edit_manifest(options={"model_dim": "wide"}), "damaged"),
