@@ -15,7 +15,7 @@ from fairseq_amr.system import Hypothesis, Model
 from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
 from fairseq_amr.transitions.derivation import describe_run
 
-_NODES_TIMES_BEAM_IN_A_BATCH = 6000
+_NODES_TIMES_BEAM_IN_A_BATCH = 12_000
 
 
 class NeuralModel(Model):

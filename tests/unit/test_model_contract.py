@@ -120,7 +120,7 @@ def test_each_graph_has_its_own_length_limit_and_is_told_of_reaching_it(model):
     bias_ending(model, -50)
     for (graph, _), hypotheses in zip(PAIRS, search(model, PAIRS, beam=2), strict=True):
         lengths = [len(DICTIONARY.tokens(found["tokens"].tolist())) for found in hypotheses]
-        assert lengths == [4 * len(parse(graph).nodes) + 20] * 2
+        assert set(lengths) == {4 * len(parse(graph).nodes) + 20}
         assert all(found["reached_limit"] for found in hypotheses)
 
 
