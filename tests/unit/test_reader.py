@@ -208,7 +208,7 @@ def test_a_broken_entry_keeps_its_neighbours_in_place(text, places):
     ("name", "content", "message"),
     [
         ("f", CLEAN.encode("utf-16"), ":1: .*re-save the file as UTF-8"),
-        ("f.gz", gzip.compress(CLEAN.encode())[:-12], "cannot be read"),
+        ("f.gz", gzip.compress(CLEAN.encode(), mtime=0)[:-12], "cannot be read"),
         ("f", "(a / at :time 18:45)", "double quotes"),
         ("f", "(a / b :mod ())", "expected a variable"),
         ("f", json.dumps(RECORDS, indent=0)[:-30], ":9: invalid JSON"),
