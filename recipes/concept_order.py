@@ -30,7 +30,8 @@ def oracle_orders(work: Path, split: str) -> Iterator[tuple[Graph, list[int], li
         graph = decode_line(line.split())
         pairs = [(int(i), int(j)) for i, j in (link.split("-") for link in links.split())]
         order = [phrase.node for phrase in cut(graph, pairs, len(text.split()))]
-        yield graph, order, [node for node in order if node in dict(pairs)]
+        aligned = {node for node, _ in pairs}
+        yield graph, order, [node for node in order if node in aligned]
 
 
 def cache_sizes(work: Path) -> dict[int, float]:

@@ -7,13 +7,13 @@ import torch
 from fairseq.data.data_utils import load_indexed_dataset
 from torch import Tensor
 
-from fairseq_amr.corpus.prepare import GRAPH, TEXT
+from fairseq_amr.corpus.prepare import ALIGN, GRAPH, TEXT
 from fairseq_amr.errors import InputError
 
 
 def load_links(split: Path, num_pairs: int, *, combine: bool) -> Sequence[Tensor] | None:
     """For each pair: node, word, node, word, ..."""
-    prefix = f"{split}.align.{GRAPH}-{TEXT}"
+    prefix = f"{split}.{ALIGN}.{GRAPH}-{TEXT}"
     data = Path(f"{prefix}.bin")
     if data.is_file() and not data.stat().st_size:  # no pair has a link, and fairseq cannot map it
         return [torch.empty(0, dtype=torch.long)] * num_pairs
