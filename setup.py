@@ -8,6 +8,8 @@ from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).parent
 HOOK = "_fairseq_amr_startup"
+PRETRAINED = ["transformers>=4.45"]
+SERVE = ["fastapi>=0.115", "uvicorn>=0.30"]
 
 
 class BuildWithStartupHook(build_py):
@@ -34,7 +36,7 @@ setup(
     long_description_content_type="text/markdown",
     license="MIT",
     packages=find_packages(include=["fairseq_amr", "fairseq_amr.*"]),
-    package_data={"fairseq_amr": ["py.typed"]},
+    package_data={"fairseq_amr": ["py.typed", "builtin/*/*", "web/static/**/*"]},
     python_requires=">=3.10,<3.13",
     install_requires=[
         "fairseq==0.12.2",
@@ -54,17 +56,25 @@ setup(
         "benchmark": ["ctranslate2>=4.4", "transformers>=4.45"],
         "meteor": ["nltk>=3.9"],
         "plot": ["matplotlib>=3.7"],
+        "pretrained": PRETRAINED,
+        "serve": SERVE,
+        "smatch": ["smatch>=1.0.4"],
         "tsp": ["ortools>=9.10"],
         "dev": [
+            *PRETRAINED,
+            *SERVE,
+            "httpx",
             "hypothesis>=6.100",
             "import-linter~=2.18",
             "matplotlib>=3.7",
             "mypy~=2.5.0",
             "nltk>=3.9",
             "ortools>=9.10",
+            "playwright>=1.45",
             "pytest>=8",
             "pytest-xdist",
             "ruff~=0.17.8",
+            "smatch>=1.0.4",
         ],
     },
     entry_points={"console_scripts": ["fairseq-amr = fairseq_amr.cli:main"]},

@@ -32,6 +32,8 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
     if not path.is_dir():
         return _load_neural(path, device)
     system = read_manifest(path).system
+    if system == "parser":
+        raise ModelError(f"{path}: is a parser, for `fairseq-amr parse`; it writes no sentences")
     if system not in _SYSTEMS:
         raise ModelError(f"{path}: unknown system {system!r}; a newer fairseq-amr may have it")
     return _SYSTEMS[system](path, device)
@@ -52,7 +54,7 @@ def _load_classical(path: Path, device: str | None) -> Model:
 
 # Fixed, so that a manifest cannot choose what gets imported.
 _NEURAL = (
-    *("graph_transformer", "graph_lstm", "cache_transition"),
+    *("graph_transformer", "graph_lstm", "cache_transition", "pretrained"),
     *("seq2seq", "seq2seq_anon", "linear_transformer", "ggnn", "gcn_seq"),
 )
 _SYSTEMS = dict.fromkeys(_NEURAL, _load_neural) | dict.fromkeys(_CLASSICAL, _load_classical)

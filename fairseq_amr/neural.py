@@ -7,7 +7,6 @@ from typing import Any
 
 import torch
 
-from fairseq_amr.data.dataset import GraphDataset
 from fairseq_amr.errors import ModelError
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.models.storage import read_members
@@ -40,13 +39,12 @@ class NeuralModel(Model):
         beam = max(beam or self._default_search.beam, nbest)
         search = Namespace(beam=beam, lenpen=self._default_search.lenpen)
         generator = task.build_generator(networks, search)
-        dataset = GraphDataset(
-            [task.dictionary.encode_graph(graph) for graph in graphs], None, task.dictionary
-        )
+        dataset = task.driver.inputs([task.dictionary.encode_graph(graph) for graph in graphs])
         budget = max(_NODES_TIMES_BEAM_IN_A_BATCH // beam, 1)
         for indices in dataset.batch_by_size(dataset.ordered_indices(), budget, batch_size):
             sample = dataset.sample(indices, self._device)
-            for index, found in zip(indices, task.search(generator, networks, sample), strict=True):
+            results = task.driver.search(generator, networks, sample)
+            for index, found in zip(indices, results, strict=True):
                 yield int(index), [self._hypothesis(each, graphs[index]) for each in found[:nbest]]
 
     def _hypothesis(self, found: dict[str, Any], graph: Graph) -> Hypothesis:

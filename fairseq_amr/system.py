@@ -3,13 +3,14 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import penman
 
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError
+from fairseq_amr.evaluation.report import Report, report_on
 from fairseq_amr.graph.graph import Graph
 
 MAX_BEAM = 1000
@@ -27,12 +28,14 @@ class Hypothesis:
         derivation: how the system came to it, in values that JSON can hold. `cache_transition`
             gives `actions` and `phrases`, a statistical system `derivation` and `features`; the
             others leave it empty.
+        report: which node each word came from, and what was left unsaid.
     """
 
     sentence: str
     score: float
     reached_limit: bool = False
     derivation: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
+    report: Report = field(default=Report(), repr=False, compare=False)
 
 
 class Model(ABC):
@@ -45,6 +48,7 @@ class Model(ABC):
         beam: int | None = None,
         batch_size: int | None = None,
         progress: bool = False,
+        faithful: bool = True,
     ) -> list[str]:
         """One sentence for each graph, in order. Warns of any that reached the length limit.
 
@@ -57,7 +61,9 @@ class Model(ABC):
         Raises:
             InputError: a graph is broken. The message gives its index, the line and the cause.
         """
-        results = self.generate_scored(graphs, beam=beam, batch_size=batch_size, progress=progress)
+        results = self.generate_scored(
+            graphs, beam=beam, batch_size=batch_size, progress=progress, faithful=faithful
+        )
         for index, (best,) in enumerate(results):
             if best.reached_limit:
                 warnings.warn(
@@ -73,6 +79,7 @@ class Model(ABC):
         beam: int | None = None,
         batch_size: int | None = None,
         progress: bool = False,
+        faithful: bool = True,
     ) -> list[list[Hypothesis]]:
         """For each graph, up to `nbest` hypotheses, best first. Otherwise as `generate`.
 
@@ -86,7 +93,7 @@ class Model(ABC):
         if batch_size is not None and batch_size < 1:
             raise ValueError(f"batch_size must be at least 1, not {batch_size}")
         parsed = [_read(graph, f"graphs[{index}]") for index, graph in enumerate(graphs)]
-        return self._generate(parsed, nbest, beam, batch_size, progress)
+        return self._generate(parsed, nbest, beam, batch_size, progress, faithful)
 
     def _generate(
         self,
@@ -95,6 +102,7 @@ class Model(ABC):
         beam: int | None,
         batch_size: int | None,
         progress: bool,
+        faithful: bool = False,
     ) -> list[list[Hypothesis]]:
         from tqdm import tqdm
 
@@ -102,7 +110,10 @@ class Model(ABC):
             return []
         found = self._search(graphs, nbest, beam, batch_size)
         results = dict(tqdm(found, total=len(graphs), unit="graph", disable=not progress))
-        return [results[index] for index in range(len(graphs))]
+        return [
+            [replace(h, report=report_on(graph, h.sentence)) for h in results[index]]
+            for index, graph in enumerate(graphs)
+        ]
 
     @abstractmethod
     def _search(

@@ -149,7 +149,7 @@ score_classical() {
   rm -rf "$WORK/output"
   for split in valid test; do
     logged generate.log '^$' fairseq-amr generate "$WORK/corpus/$split" --model "$WORK/model" \
-      --out "$WORK/output/generate-$split.txt"
+      --plain --out "$WORK/output/generate-$split.txt"
   done
   python "$ROOT/recipes/collect_scores.py" "$WORK" --plain
 }

@@ -19,8 +19,11 @@ from fairseq_amr.cli import (
     export,
     generate,
     intersect,
+    parse,
     prepare,
     score,
+    self_train,
+    serve,
     train,
     user_dir,
 )
@@ -29,12 +32,15 @@ from fairseq_amr.errors import AmrError
 
 _COMMANDS = (
     generate,
+    serve,
     check,
     score,
     analyze,
     prepare,
     align,
     train,
+    parse,
+    self_train,
     intersect,
     export,
     average,

@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
 from typing import Any, NamedTuple
 
 from fairseq_amr.corpus.entry import Entry, RawEntry
@@ -32,6 +31,7 @@ def _jsonl(entry: Entry | Broken, hypotheses: Sequence[Hypothesis]) -> str:
         "sentence": _text(entry, hypotheses),
         "score": hypotheses[0].score if hypotheses else None,
         **(hypotheses[0].derivation if hypotheses else {}),
+        "report": hypotheses[0].report.to_json() if hypotheses else None,
         "nbest": list(map(_fields, hypotheses)),
     }
     if isinstance(entry, Broken):
@@ -40,9 +40,8 @@ def _jsonl(entry: Entry | Broken, hypotheses: Sequence[Hypothesis]) -> str:
 
 
 def _fields(hypothesis: Hypothesis) -> dict[str, Any]:
-    fields = asdict(hypothesis)
-    derivation = fields.pop("derivation")
-    return fields | derivation
+    fields = {name: getattr(hypothesis, name) for name in ("sentence", "score", "reached_limit")}
+    return fields | hypothesis.derivation | {"report": hypothesis.report.to_json()}
 
 
 def _penman(entry: Entry | Broken, hypotheses: Sequence[Hypothesis]) -> str:

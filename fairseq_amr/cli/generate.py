@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--format", choices=FORMATS, default="text")
     add("-o", "--out", default="-", metavar="FILE", help="written whole or not at all")
     add("--keep-going", action="store_true", help="give a broken graph an empty line, then exit 1")
+    add("--plain", action="store_true", help="the model's own search, in place of the faithful one")
     add("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
     add("--batch-size", type=whole_number(1), metavar="N", help="the most graphs to search at once")
 
@@ -47,7 +48,11 @@ def run(args: argparse.Namespace) -> int:
         model = load(args.model, device=args.device)
         graphs = [entry.graph for entry in entries if isinstance(entry, Entry)]
         progress = sys.stderr.isatty()
-        results = iter(model._generate(graphs, args.nbest, args.beam, args.batch_size, progress))
+        results = iter(
+            model._generate(
+                graphs, args.nbest, args.beam, args.batch_size, progress, not args.plain
+            )
+        )
         for entry in entries:
             if isinstance(entry, Broken) and not entry.raw.holds_a_place:
                 continue

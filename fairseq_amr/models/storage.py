@@ -22,12 +22,13 @@ from fairseq_amr.models.checkpoint import read_checkpoint
 from fairseq_amr.models.config import flag_of
 from fairseq_amr.models.graph_lstm import GraphLstm
 from fairseq_amr.models.graph_transformer import GraphTransformer
+from fairseq_amr.models.parser import Parser
 from fairseq_amr.system import MAX_BEAM
 
 DICTIONARY_FILE = "dictionary.txt"
 _TRAINING_ONLY = ("dropout", "encoder_embed_path")
 _SYSTEMS = {
-    kind.system: kind for kind in (GraphTransformer, GraphLstm, CacheTransition, *BASELINES)
+    kind.system: kind for kind in (GraphTransformer, GraphLstm, CacheTransition, Parser, *BASELINES)
 }
 
 

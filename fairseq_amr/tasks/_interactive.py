@@ -7,32 +7,31 @@ from typing import Any
 import torch
 from torch import Tensor
 
-from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.data.dataset import GraphDataset
-from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.decoding.generator import Hypotheses
+from fairseq_amr.drivers.base import Driver
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.line import OPEN
 
 logger = logging.getLogger(__name__)
 
 
-def binarize_line(line: str, dictionary: GraphDictionary) -> Tensor:
+def binarize_line(line: str, driver: Driver) -> Tensor:
     """A broken graph is reported and becomes an empty line, so that the session goes on."""
     try:
-        return dictionary.encode_graph(single_entry(line, "<input>").parse().graph)
+        return driver.source(line)
     except InputError as error:
         logger.error(f"no sentence for {line[:60]!r}: {error.cause}")
-        return torch.tensor([dictionary.eos()])
+        return torch.tensor([driver.dictionary.eos()])
 
 
 def answer_lines(
-    tokens: Tensor, dictionary: GraphDictionary, search: Callable[[dict[str, Any]], Hypotheses]
+    tokens: Tensor, driver: Driver, search: Callable[[dict[str, Any]], Hypotheses]
 ) -> Hypotheses:
     """Hypotheses for a padded batch of `binarize_line`s; an empty one for each empty line."""
+    dictionary = driver.dictionary
     is_graph = tokens[:, 0] != dictionary.eos()
-    dataset = GraphDataset(list(tokens[is_graph].cpu()), None, dictionary)
+    dataset = driver.inputs(list(tokens[is_graph].cpu()))
     sample = dataset.sample(range(len(dataset)), tokens.device)
     results = iter(search(sample) if sample else [])
     nothing = {

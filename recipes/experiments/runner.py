@@ -119,7 +119,7 @@ def _score(folder: Path, corpora: Path) -> None:
         for corpus in sorted((corpora / split).iterdir()):
             references = read_references([str(corpus)])
             graphs = [entry.penman for entry in references.require_entries()]
-            sentences = [best.sentence for (best,) in model.generate_scored(graphs)]
+            sentences = [best.sentence for (best,) in model.generate_scored(graphs, faithful=False)]
             with write_text(folder / "output" / f"{corpus.stem}.{split}.txt") as out:
                 out.writelines(f"{sentence}\n" for sentence in sentences)
             results[corpus.stem] = score(sentences, references).to_json() | search

@@ -22,7 +22,7 @@ score() {
   rm -rf "$WORK/output"
   for split in valid test; do
     for corpus in "$WORK/corpus/$split"/*.jsonl; do
-      fairseq-amr generate "$corpus" --model "$WORK/model" \
+      fairseq-amr generate "$corpus" --model "$WORK/model" --plain \
         --out "$WORK/output/$(basename "$corpus" .jsonl).$split.txt"
     done
   done

@@ -1,0 +1,1 @@
+"""Internal: what the task does differently for each family of models."""

@@ -1,0 +1,81 @@
+"""Stands between binarized pairs and a family of models, which has batches and ids of its own."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from types import SimpleNamespace
+from typing import Any
+
+from fairseq.tasks import FairseqTask
+from torch import Tensor
+
+from fairseq_amr.corpus.penman_entries import single_entry
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.decoding.generator import Hypotheses
+from fairseq_amr.errors import AmrError
+
+
+@dataclass(frozen=True, kw_only=True)
+class Split:
+    """Binarized pairs. A limit of 0 is not set."""
+
+    prefix: Path  # as in `bin/train`, for any further files
+    graphs: Sequence[Tensor]
+    sentences: Sequence[Tensor] | None
+    training: bool = False
+    max_nodes: int = 0
+    max_words: int = 0
+    combine: bool = False  # whether `train1`, `train2`, ... follow `train`
+
+
+class Driver(ABC):
+    """Its datasets are fairseq's, and also have `sample(indices, device)`, which gives a batch.
+
+    In a batch, `src_tokens` and `target` are in the dictionary's ids, since the stock commands
+    print them, and `net_input` holds something more than `src_tokens` and `src_lengths`.
+    """
+
+    def __init__(self, model: Any, dictionary: GraphDictionary, cfg: Any) -> None:
+        """`cfg` is the task's."""
+        self.dictionary = dictionary
+        self.cfg = cfg
+
+    @abstractmethod
+    def dataset(self, split: Split) -> Any: ...
+
+    @abstractmethod
+    def inputs(self, sources: Sequence[Tensor]) -> Any:
+        """A dataset of sources alone."""
+
+    @abstractmethod
+    def generator(self, models: list[Any], args: Any, **options: Any) -> Any: ...
+
+    @abstractmethod
+    def search(
+        self,
+        generator: Any,
+        models: list[Any],
+        sample: dict[str, Any],
+        prefix_tokens: Tensor | None = None,
+    ) -> Hypotheses:
+        """The generator's hypotheses, with `tokens` in the dictionary's ids and `reached_limit`."""
+
+    def check_validation(self, sample: dict[str, Any]) -> None:  # noqa: B027
+        """Raises if no loss can be found for this batch."""
+
+    def source(self, line: str) -> Tensor:
+        """What a user has typed, in the dictionary's ids. Raises InputError."""
+        return self.dictionary.encode_graph(single_entry(line, "<input>").parse().graph)
+
+
+def stock_generator(vocabulary: Any, models: list[Any], args: Any, **options: Any) -> Any:
+    """The search that fairseq's flags ask for, over the ids of any fairseq dictionary."""
+    task = SimpleNamespace(target_dictionary=vocabulary)
+    return FairseqTask.build_generator(task, models, args, **options)
+
+
+def refuse_flags(args: Any, flags: Iterable[str], who: str) -> None:
+    for flag in flags:
+        if getattr(args, flag, None):
+            raise AmrError(f"{who} does not support --{flag.replace('_', '-')}")

@@ -1,0 +1,89 @@
+"""For the models that are trained from scratch on the dictionary's words, with copy slots."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import torch
+from fairseq.sequence_scorer import SequenceScorer
+from torch import Tensor
+
+from fairseq_amr.corpus.prepare import GRAPH, TEXT
+from fairseq_amr.data.dataset import GraphDataset
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.pushes import PushIds
+from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
+from fairseq_amr.decoding.placeholders import restore_entities
+from fairseq_amr.decoding.slots import spell_out
+from fairseq_amr.drivers._alignments import load_links, no_alignments
+from fairseq_amr.drivers.base import Driver, Split, refuse_flags, stock_generator
+
+
+class GraphDriver(Driver):
+    def __init__(self, model: Any, dictionary: GraphDictionary, cfg: Any) -> None:
+        super().__init__(model, dictionary, cfg)
+        self._cache_size, self._copies = model.cache_size, model.copies
+
+    def dataset(self, split: Split) -> GraphDataset:
+        links = None
+        if self._cache_size:
+            links = load_links(split.prefix, len(split.graphs), combine=split.combine)
+            if split.training and links is None:
+                raise no_alignments(f"{split.prefix}.{GRAPH}-{TEXT}")
+        return GraphDataset(
+            split.graphs,
+            split.sentences,
+            self.dictionary,
+            shuffle=split.training,
+            max_nodes=split.max_nodes,
+            max_words=split.max_words,
+            copies=self._copies,
+            cache_size=self._cache_size,
+            links=links,
+        )
+
+    def inputs(self, sources: Sequence[Tensor]) -> GraphDataset:
+        return GraphDataset(sources, None, self.dictionary)
+
+    def check_validation(self, sample: dict[str, Any]) -> None:
+        if self._cache_size and "model_target" not in sample:
+            raise no_alignments("--valid-subset")
+
+    def generator(self, models: list[Any], args: Any, **options: Any) -> Any:
+        if self._cache_size:  # these would count the pushes
+            refuse_flags(args, ("prefix_size", "no_repeat_ngram_size"), "cache_transition")
+        generator = partial(GraphGenerator, oracle_order=self.cfg.oracle_order)
+        return stock_generator(
+            self.dictionary, models, args, **{"seq_gen_cls": generator, **options}
+        )
+
+    def search(
+        self,
+        generator: Any,
+        models: list[Any],
+        sample: dict[str, Any],
+        prefix_tokens: Tensor | None = None,
+    ) -> Hypotheses:
+        if self._cache_size and "model_target" not in sample:
+            if self.cfg.oracle_order:
+                raise no_alignments("--oracle-order")
+            if isinstance(generator, SequenceScorer):
+                raise no_alignments("--score-reference")
+        if prefix_tokens is not None:
+            # The prefix ends where the reference has a word that the model cannot say.
+            prefix = sample["model_target"][:, : prefix_tokens.size(1)]
+            ended = (prefix == self.dictionary.unk()).cumsum(1) > 0
+            prefix_tokens = prefix.masked_fill(ended, self.dictionary.pad())
+        slotted = {**sample, "target": sample.get("model_target")}  # for --score-reference
+        with torch.inference_mode():
+            results = generator.generate(models, slotted, prefix_tokens=prefix_tokens)
+        graphs = sample["net_input"]["graphs"]
+        pushes = PushIds.of_batch(graphs, self.dictionary, self._cache_size)
+        for hypotheses, slots, values in zip(
+            results, sample["slots"], sample["values"], strict=True
+        ):
+            for hypothesis in hypotheses:
+                spell_out(hypothesis, slots, pushes, self.dictionary)
+                if self.dictionary.settings.anonymize:
+                    restore_entities(hypothesis, values, self.dictionary)
+        return results
