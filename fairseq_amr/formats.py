@@ -25,9 +25,9 @@ class Format(NamedTuple):
             )
 
 
-# Version 2 of these two can be anonymised. Version 1 never is.
-PREPARED_TEXT = Format("fairseq-amr prepared corpus", 2)
-DICTIONARY = Format("fairseq-amr dictionary", 2)  # also stands for the data binarized with it
+# From version 2 these two can be anonymised, and from version 3 they can hold marks of word forms.
+PREPARED_TEXT = Format("fairseq-amr prepared corpus", 3)
+DICTIONARY = Format("fairseq-amr dictionary", 3)  # also stands for the data binarized with it
 # Each version of these has more systems and options. One that a file lacks takes its default.
 CHECKPOINT = Format("fairseq-amr checkpoint", 3)
 MODEL_FOLDER = Format("fairseq-amr model", 3)  # from version 3, it can hold an ensemble

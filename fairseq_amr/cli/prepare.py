@@ -66,6 +66,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="models see placeholders for names, dates and quantities, as seq2seq_anon needs",
     )
     group.add_argument(
+        "--inflect", action="store_true", help="models copy a label, and then choose its form"
+    )
+    group.add_argument(
         "--like", type=Path, metavar="DIR", help="the settings of a model folder or prepared corpus"
     )
 
@@ -83,6 +86,8 @@ def run(args: argparse.Namespace) -> int:
     settings = Settings.read(args.like) if "like" in args else Settings(**given)
     if args.align and settings.anonymize:
         raise UsageError("--align cannot be combined with anonymisation, which removes nodes")
+    if settings.inflect and (args.align or settings.anonymize or settings.keep_senses):
+        raise UsageError("--inflect cannot be combined with --align, --anonymize or --keep-senses")
     counts = prepare(
         splits,
         args.out,

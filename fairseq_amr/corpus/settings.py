@@ -18,6 +18,7 @@ from fairseq_amr.graph.line import encode_line
 from fairseq_amr.graph.normalize import normalize_numbered
 from fairseq_amr.text import moses
 from fairseq_amr.text.escape import escape, unescape
+from fairseq_amr.text.forms import apply_forms, mark_forms
 from fairseq_amr.text.words import join_words, split_words
 
 SETTINGS_FILE = "settings.json"
@@ -31,6 +32,7 @@ class Settings:
     min_count: int = 2  # training pairs that a whole word or a role needs to get an embedding
     sentencepiece: int = 0  # the number of pieces; 0 for whole words
     anonymize: bool = False  # models see placeholders for names, dates and quantities
+    inflect: bool = False  # a form of a label is written as the label and a mark
 
     def normalize(self, graph: Graph) -> tuple[Graph, dict[int, int]]:
         """The graph that a model sees, and the number there of each node that it kept."""
@@ -44,14 +46,19 @@ class Settings:
 
     def split_sentence(self, sentence: str, normalized: Graph) -> list[str]:
         """`sentence_tokens`, for a graph that has been through `normalize` already."""
+        labels = {node.label for node in normalized.nodes}
         if self.lowercase:
-            return [escape(token.lower()) for token in moses.tokenize(sentence)]
-        return split_words(moses.detokenize(sentence), {node.label for node in normalized.nodes})
+            tokens = [escape(token.lower()) for token in moses.tokenize(sentence)]
+        else:
+            tokens = split_words(moses.detokenize(sentence), labels)
+        return mark_forms(tokens, labels) if self.inflect else tokens
 
     def finish(self, tokens: Iterable[str]) -> str:
         """The sentence that the tokens spell, always on one line."""
         if self.anonymize:
             tokens = unmarked(tokens)
+        if self.inflect:
+            tokens = apply_forms(tokens)
         sentence = " ".join(map(unescape, tokens)) if self.lowercase else join_words(tokens)
         return " ".join(sentence.split())
 

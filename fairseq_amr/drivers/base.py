@@ -61,6 +61,12 @@ class Driver(ABC):
     ) -> Hypotheses:
         """The generator's hypotheses, with `tokens` in the dictionary's ids and `reached_limit`."""
 
+    def vary(self, sample: dict[str, Any]) -> dict[str, Any]:
+        """What is trained on in place of a batch. fairseq seeds torch for each update."""
+        if self.cfg.hide_labels:
+            raise AmrError("--hide-labels needs a model that copies whole words from a graph")
+        return sample
+
     def check_validation(self, sample: dict[str, Any]) -> None:  # noqa: B027
         """Raises if no loss can be found for this batch."""
 

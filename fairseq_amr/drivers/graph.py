@@ -11,6 +11,7 @@ from torch import Tensor
 from fairseq_amr.corpus.prepare import GRAPH, TEXT
 from fairseq_amr.data.dataset import GraphDataset
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.hiding import LabelHider
 from fairseq_amr.data.pushes import PushIds
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
 from fairseq_amr.decoding.placeholders import restore_entities
@@ -23,6 +24,7 @@ class GraphDriver(Driver):
     def __init__(self, model: Any, dictionary: GraphDictionary, cfg: Any) -> None:
         super().__init__(model, dictionary, cfg)
         self._cache_size, self._copies = model.cache_size, model.copies
+        self._hider: LabelHider | None = None
 
     def dataset(self, split: Split) -> GraphDataset:
         links = None
@@ -44,6 +46,13 @@ class GraphDriver(Driver):
 
     def inputs(self, sources: Sequence[Tensor]) -> GraphDataset:
         return GraphDataset(sources, None, self.dictionary)
+
+    def vary(self, sample: dict[str, Any]) -> dict[str, Any]:
+        possible = self._copies and not self._cache_size and self.dictionary.pieces is None
+        if not (self.cfg.hide_labels > 0 and possible):
+            return super().vary(sample)
+        self._hider = self._hider or LabelHider(self.dictionary, self.cfg.hide_labels)
+        return self._hider(sample)
 
     def check_validation(self, sample: dict[str, Any]) -> None:
         if self._cache_size and "model_target" not in sample:

@@ -8,6 +8,7 @@ from fairseq.models import register_model, register_model_architecture
 from torch import nn
 
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.word_classes import word_classes
 from fairseq_amr.models.base import GraphModel
 from fairseq_amr.models.config import ModelConfig, check_choice, option
 from fairseq_amr.models.copy_decoder import CopyDecoder
@@ -25,6 +26,7 @@ class GraphTransformerConfig(ModelConfig):
     decoder_layers: int = option(6, "decoder layers, L2")
     project_copy_scores: bool = option(False, "score nodes by a learned, scaled dot product")
     copy_feedback: bool = option(False, "tell the decoder which nodes it has said")
+    track_function_words: bool = option(False, "in that feedback, 'me' says i and 'not' says -")
     copying: str = option("gate", "gate: learned; or none")
 
 
@@ -67,7 +69,8 @@ class GraphTransformer(GraphModel):
         super().start_from_scratch()
         if self.decoder.feedback is not None:
             dictionary = self.decoder.dictionary
-            classes = stem_classes(dictionary.symbols[: dictionary.num_words])
+            group = word_classes if self.config.track_function_words else stem_classes
+            classes = group(dictionary.symbols[: dictionary.num_words])
             self.decoder.feedback.stems.copy_(torch.tensor(classes))
 
 
@@ -83,15 +86,14 @@ def _register_architecture(name: str, **defaults: Any) -> None:
 _register_architecture("graph_transformer_large", model_dim=512, attention_heads=4)
 
 # For a CPU and some ten thousand pairs.
+_SMALL = {
+    **{"encoder_embed_dim": 128, "model_dim": 128, "attention_heads": 4, "dropout": 0.2},
+    **{"encoder_layers": 4, "decoder_layers": 3},
+    **dict.fromkeys(("share_all_embeddings", "project_copy_scores", "copy_feedback"), True),
+}
+_register_architecture("graph_transformer_small", **_SMALL)
+
+# Meant for data from `prepare --inflect`.
 _register_architecture(
-    "graph_transformer_small",
-    encoder_embed_dim=128,
-    model_dim=128,
-    attention_heads=4,
-    encoder_layers=4,
-    decoder_layers=3,
-    dropout=0.2,
-    share_all_embeddings=True,
-    project_copy_scores=True,
-    copy_feedback=True,
+    "graph_transformer_faithful", **_SMALL, scale_fusion_gate=True, track_function_words=True
 )

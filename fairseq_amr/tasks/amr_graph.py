@@ -51,6 +51,10 @@ class AmrGraphConfig(FairseqDataclass):
     max_train_words: int = field(
         default=0, metadata={"help": "leave out training pairs with more words (0: keep all)"}
     )
+    hide_labels: float = field(
+        default=0.0,
+        metadata={"help": "X: train with a label of n pairs unknown in X / (X + n) of them"},
+    )
     init_model: str = field(
         default="", metadata={"help": "model folder or checkpoint to fine-tune; sets the sizes too"}
     )
@@ -169,6 +173,9 @@ class AmrGraphTask(FairseqTask):
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         CHECKPOINT.check(state_dict, "--path")
+
+    def train_step(self, sample: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
+        return super().train_step(self.driver.vary(sample), *args, **kwargs)
 
     def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:
         self.driver.check_validation(sample)

@@ -1,0 +1,30 @@
+"""Groups the words of a vocabulary that say the same label.
+
+>>> word_classes(["i", "-", "go", "went", "my", "didn't"])
+[0, 1, 2, 2, 0, 1]
+"""
+
+from collections.abc import Sequence
+
+from fairseq_amr.alignment.cues import SURE
+from fairseq_amr.text.escape import JOINER
+from fairseq_amr.text.forms import OPPOSITE
+from fairseq_amr.text.negation import NEGATOR
+from fairseq_amr.text.stems import stem
+
+NEGATION = "-"
+_CONCEPTS = {word: concept for concept, words in reversed(SURE.items()) for word in words}
+
+
+def word_classes(words: Sequence[str]) -> list[int]:
+    """For each word, the index of the first word of its class."""
+    first: dict[str, int] = {}
+    return [first.setdefault(class_of(word), index) for index, word in enumerate(words)]
+
+
+def class_of(token: str) -> str:
+    """The stem, or for a word of grammar, that of the concept which it says."""
+    word = token.lower()
+    if token == OPPOSITE or NEGATOR.search(word):
+        return NEGATION
+    return stem(_CONCEPTS.get(word.strip(JOINER), word))
