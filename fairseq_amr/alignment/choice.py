@@ -6,14 +6,12 @@ decides, which is how the graph's neighbourhood tells repeated words and concept
 
 import numpy as np
 
-from fairseq_amr.alignment import rules
 from fairseq_amr.alignment.batch import Example
-from fairseq_amr.alignment.concepts import PRONOUNS, Kind
+from fairseq_amr.alignment.concepts import PRONOUNS
 from fairseq_amr.alignment.links import Link
-from fairseq_amr.text.stems import stem
+from fairseq_amr.alignment.particles import add_particles
 
 _LEAST_AGREEMENT = 0.2  # the product of the two posteriors, for a link that no sure rule backs
-_PARTICLE_REACH = 4
 
 
 def choose(example: Example, of_nodes: np.ndarray, of_words: np.ndarray) -> list[Link]:
@@ -40,7 +38,7 @@ def choose(example: Example, of_nodes: np.ndarray, of_words: np.ndarray) -> list
         if example.concepts[node].text in PRONOUNS:
             _move_to_first_mention(example, span.start, owners)
         else:
-            _add_parts(example, node, span, owners)
+            add_particles(example.concepts[node], example.words, span, owners)
     return sorted(Link(node, word) for word, node in owners.items())
 
 
@@ -51,21 +49,3 @@ def _move_to_first_mention(example: Example, word: int, owners: dict[int, int]) 
         if earlier not in owners and example.words[earlier].lower() == text:
             owners[earlier] = owners.pop(word)
             return
-
-
-def _add_parts(example: Example, node: int, span: range, owners: dict[int, int]) -> None:
-    """Give `give-up` its "up", and `on-top` its "on"."""
-    concept = example.concepts[node]
-    parts = [stem(part) for part in rules.pieces(concept.text)]
-    if concept.kind is not Kind.OPEN or len(parts) < 2 or len(span) > 1:
-        return
-    stems = [stem(rules.plain(word)) for word in example.words]
-    if stems[span.start] not in parts:
-        return
-    head = parts.index(stems[span.start])
-    before = range(span.start - 1, max(span.start - head - 2, -1), -1)
-    after = range(span.stop, min(span.stop + _PARTICLE_REACH, len(stems)))
-    for others, near in ((parts[:head], before), (parts[head + 1 :], after)):
-        for part in others:
-            free = [word for word in near if stems[word] == part and word not in owners]
-            owners.update(dict.fromkeys(free[:1], node))

@@ -11,7 +11,7 @@ Rules only offer matches, every one that they see. Choosing among them is the mo
 
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
@@ -71,7 +71,12 @@ def pieces(text: str) -> list[str]:
     return _PIECE.findall(text)
 
 
-def matches(concepts: Sequence[Concept], words: Sequence[str]) -> list[Match]:
+def matches(
+    concepts: Sequence[Concept], words: Sequence[str], *, most_repeats: int | None = None
+) -> list[Match]:
+    """`most_repeats` keeps the result linear in size: of a word that stands more often than that,
+    the earlier nodes are offered only the earlier places, and the later nodes the later ones.
+    """
     words = [plain(word) for word in words]
     offers: dict[_Key, list[tuple[int, int, float]]] = defaultdict(list)
     for index, word in enumerate(words):
@@ -81,9 +86,18 @@ def matches(concepts: Sequence[Concept], words: Sequence[str]) -> list[Match]:
     for key, start, end in _span_keys(words, openings):
         offers[key].append((start, end, SAME))
     best: dict[tuple[int, int, int], float] = {}
+    keys = [_concept_keys(plain(each.text), each.kind, each.role) for each in concepts]
+    crowded = {key for key in offers if len(offers[key]) > most_repeats} if most_repeats else ()
+    askers = Counter(key for each in keys for key, _ in each if key in crowded) if crowded else {}
+    asked: Counter[_Key] = Counter()
     for node, concept in enumerate(concepts):
-        for key, most in _concept_keys(plain(concept.text), concept.kind, concept.role):
-            for start, end, offered in offers.get(key, ()):
+        for key, most in keys[node]:
+            places = offers.get(key, [])
+            if most_repeats and key in crowded:
+                first = asked[key] * (len(places) - most_repeats) // max(askers[key] - 1, 1)
+                places = places[first : first + most_repeats]
+                asked[key] += 1
+            for start, end, offered in places:
                 strength = min(most, offered)
                 if key[0] == "prefix":
                     strength = min(strength, _likeness(plain(concept.text), words[start]))
@@ -114,10 +128,10 @@ def _word_keys(word: str) -> list[tuple[_Key, float]]:
         keys += [(("stem", stem(part)), LIKELY) for part in parts]
     if glued := re.fullmatch(r"([a-z]{2,})[0-9]+|p([a-z]{3,}[0-9]*)", host):  # ERK1, pAKT
         keys.append((("inside", glued[1] or glued[2]), DERIVED))
-    is_number = re.fullmatch(r"[a-z-]+|[-+]?[0-9.,]+(st|nd|rd|th|s)?", word) is not None
+    is_whole = re.fullmatch(r"[a-z-]+|[-+]?[0-9.,]+(st|nd|rd|th|s)?", word) is not None
     values = sorted(numbers_in(re.sub(r"^\.", "0.", word)))
     keys += [(("number", value), DERIVED if word[0].isdigit() else LIKELY) for value in values]
-    if values and is_number:
+    if values and is_whole:
         keys.append((("number", values[-1]), SAME))
     return keys
 
@@ -125,7 +139,7 @@ def _word_keys(word: str) -> list[tuple[_Key, float]]:
 def _span_keys(words: Sequence[str], openings: set[str]) -> Iterator[tuple[_Key, int, int]]:
     """Several words that spell one label, such as `RT - PCR`, or one number."""
     letters = ["".join(pieces(word)) for word in words]
-    numeric = [_is_number(word) for word in words]
+    numeric = [is_number(word) for word in words]
     for start in range(len(words)):
         if not letters[start]:
             continue
@@ -149,7 +163,7 @@ def _span_keys(words: Sequence[str], openings: set[str]) -> Iterator[tuple[_Key,
 
 
 @lru_cache(maxsize=100_000)
-def _is_number(word: str) -> bool:
+def is_number(word: str) -> bool:
     return (word.isalpha() or parse_number(word) is not None) and bool(numbers_in(word))
 
 

@@ -29,23 +29,30 @@ class Item(NamedTuple):
 
 
 def content_of(graph: Graph) -> list[Item]:
-    items = []
+    return [item for item, _ in content_with_nodes(graph)]
+
+
+def content_with_nodes(graph: Graph) -> list[tuple[Item, tuple[int, ...]]]:
+    """A name has the nodes of its parts, and a negation its `-`."""
+    items: list[tuple[Item, tuple[int, ...]]] = []
     name_parts = defaultdict(list)
     for source, role, target in graph.edges:
         label, constant = graph.nodes[target]
         if not constant or role in _SILENT_ROLES:
             continue
         if graph.nodes[source].label == "name" and role.startswith(":op"):
-            name_parts[source].append(label)
+            name_parts[source].append(target)
         elif (role, label) == (":polarity", "-"):
-            items.append(Item("negation", without_sense(graph.nodes[source])))
+            items.append((Item("negation", without_sense(graph.nodes[source])), (target,)))
         elif re.match(r"[-+.]?[0-9]", label):
-            items.append(Item("number", label, role))
-    items += (Item("name", " ".join(parts)) for parts in name_parts.values())
+            items.append((Item("number", label, role), (target,)))
+    for parts in name_parts.values():
+        name = " ".join(graph.nodes[part].label for part in parts)
+        items.append((Item("name", name), tuple(parts)))
 
     # The type of a named entity is rarely said: "Paris", not "the city Paris".
     named = {edge.source for edge in graph.edges if edge.role == ":name"}
     for index, node in enumerate(graph.nodes):
         if not (node.constant or index in named or _ABSTRACT.fullmatch(node.label)):
-            items.append(Item("concept", without_sense(node)))
+            items.append((Item("concept", without_sense(node)), (index,)))
     return items

@@ -5,8 +5,11 @@ So read a system's coverage against that of the references, which is itself belo
 """
 
 import re
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable
+from fractions import Fraction
+from functools import cached_property
 
 from fairseq_amr.evaluation.content import Item
 from fairseq_amr.text.negation import NEGATOR, negated_base
@@ -21,6 +24,11 @@ def unsaid(items: Iterable[Item], sentence: str) -> list[Item]:
     """The items that the sentence does not express. Each negation needs a cue of its own."""
     said = _Sentence(sentence)
     return [item for item in items if not said.expresses(item)]
+
+
+def are_said(items: Iterable[Item], sentence: str) -> list[bool]:
+    """`unsaid` as a verdict on each item, which tells equal items apart."""
+    return list(map(_Sentence(sentence).expresses, items))
 
 
 def times_said(item: Item, text: str) -> int:
@@ -43,9 +51,22 @@ class _Sentence:
         self._text = sentence.casefold()
         self._words = _WORD.findall(self._text)
         self._vocabulary = set(self._words)
-        self._numbers = numbers_in(sentence)
+        self._sentence = sentence
         self._negators = len(NEGATOR.findall(self._text))
         self._negated = Counter(filter(None, map(negated_base, self._words)))
+        self._stems = sorted(self._vocabulary | self._negated.keys())
+
+    @cached_property
+    def _numbers(self) -> set[Fraction]:
+        return numbers_in(self._sentence)
+
+    @cached_property
+    def _lemmas(self) -> set[str]:
+        return set(self._stems).union(*map(lemmas, self._stems))
+
+    @cached_property
+    def _without_digits(self) -> set[str]:
+        return {word.rstrip("0123456789") for word in self._vocabulary}
 
     def expresses(self, item: Item) -> bool:
         text = item.text.casefold()
@@ -59,19 +80,33 @@ class _Sentence:
         if item.kind == "name":
             return all(self._has_name_part(word) for word in words)
         # The first word of `give-up` carries it; its particle may be anywhere.
-        stems = self._vocabulary | self._negated.keys()
-        return words[0] in stems or any(_related(words[0], word) for word in stems)
+        return self._has_related(words[0])
+
+    def _has_related(self, concept: str) -> bool:
+        """Whether any word is `_related`, without trying each."""
+        if concept in self._vocabulary:
+            return True
+        if opening := _opening(concept):
+            place = bisect_left(self._stems, opening)
+            if place < len(self._stems) and self._stems[place].startswith(opening):
+                return True
+        return concept in self._lemmas
 
     def _has_name_part(self, part: str) -> bool:
         """As it is, or as a plural, an adjective such as "Italian", or glued to a number."""
         if part in self._vocabulary:
             return True
-        pattern = re.compile(rf"{re.escape(part)}(e?s|[0-9]+)" if part.isalpha() else "$^")
-        adjectives = name_adjectives(part)
-        return any(word in adjectives or pattern.fullmatch(word) for word in self._vocabulary)
+        forms = name_adjectives(part)
+        if part.isalpha():
+            if part in self._without_digits:
+                return True
+            forms |= {part + "s", part + "es"}
+        return not forms.isdisjoint(self._vocabulary)
 
     def _has_number(self, text: str, role: str) -> bool:
-        if re.search(rf"(?<![0-9])(?<![0-9][.,]){re.escape(text)}(?![.,]?[0-9])", self._text):
+        alone = rf"(?<![0-9])(?<![0-9][.,]){re.escape(text)}(?![.,]?[0-9])"
+        first = self._text.find(text)
+        if first >= 0 and re.compile(alone).search(self._text, first):
             return True
         value = parse_number(text.lstrip("+-"))
         if value is None:
@@ -99,5 +134,10 @@ class _Sentence:
 
 def _related(concept: str, word: str) -> bool:
     """Whether the word is an inflection of the concept or, by its spelling, derived from it."""
-    derived = len(concept) >= 4 and word.startswith(concept[: max(4, len(concept) - 2)])
-    return concept == word or derived or concept in lemmas(word)
+    opening = _opening(concept)
+    return concept == word or bool(opening and word.startswith(opening)) or concept in lemmas(word)
+
+
+def _opening(concept: str) -> str:
+    """How the words that are derived from a concept start. A short one has none."""
+    return concept[: max(4, len(concept) - 2)] if len(concept) >= 4 else ""

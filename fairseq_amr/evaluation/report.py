@@ -1,11 +1,26 @@
-"""Which node each word of a sentence came from, and what the sentence left unsaid."""
+"""Which node each word of a sentence came from, and what the sentence left unsaid.
 
+It is read from the text, so it serves every system. What is unsaid is what coverage does not count.
+
+>>> from fairseq_amr.graph.line import decode_line
+>>> graph = decode_line("( eat-01 :polarity - :ARG0 ( mouse :quant 2 ) )".split())
+>>> report = report_on(graph, "Mice never ate.")
+>>> [(word.text, word.node) for word in report.words]
+[('Mice', 2), ('never', 1), ('ate', 0), ('.', None)]
+>>> report.unsaid
+(Unsaid(kind='number', text='2', nodes=(3,)),)
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from fairseq_amr.evaluation.content import content_of
-from fairseq_amr.evaluation.coverage import unsaid
+from fairseq_amr.alignment.nearness import nodes_of_words
+from fairseq_amr.evaluation.content import content_with_nodes
+from fairseq_amr.evaluation.coverage import are_said
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.text.negation import negated_base
+from fairseq_amr.text.words import surface_words
 
 
 class Word(NamedTuple):
@@ -42,6 +57,37 @@ class Report:
 
 
 def report_on(graph: Graph, sentence: str) -> Report:
-    return Report(
-        (), tuple(Unsaid(i.kind, i.text, ()) for i in unsaid(content_of(graph), sentence))
-    )
+    texts = surface_words(sentence)
+    words, end = [], 0
+    for text, node in zip(texts, nodes_of_words(graph, texts), strict=True):
+        start = sentence.index(text, end)
+        end = start + len(text)
+        words.append(Word(text, start, end, node))
+    return Report(tuple(words), tuple(_unsaid(graph, sentence, words)))
+
+
+def _unsaid(graph: Graph, sentence: str, words: Sequence[Word]) -> Iterator[Unsaid]:
+    content = content_with_nodes(graph)
+    said = are_said((item for item, _ in content), sentence)
+    negations = [place for place, (item, _) in enumerate(content) if item.kind == "negation"]
+    if lacking := sum(not said[place] for place in negations):
+        # Coverage knows how many negations are missing, and the links know which.
+        shown = _negations_shown(graph, words)
+        negations.sort(key=lambda place: (content[place][1][0] in shown, said[place]))
+        for rank, place in enumerate(negations):
+            said[place] = rank >= lacking
+    for (item, nodes), is_said in zip(content, said, strict=True):
+        if not is_said:
+            yield Unsaid(item.kind, item.text, nodes)
+
+
+def _negations_shown(graph: Graph, words: Sequence[Word]) -> set[int]:
+    """The `-` nodes that have a word, or an affix on the word of what they negate."""
+    linked = {word.node: word.text.lower() for word in words}
+
+    def has_affix(node: int) -> bool:
+        word = linked.get(node, "")
+        return bool(negated_base(word)) and word[:4] != graph.nodes[node].label[:4]
+
+    negated = (edge for edge in graph.edges if edge.role == ":polarity")
+    return {target for source, _, target in negated if target in linked or has_affix(source)}
