@@ -1,11 +1,64 @@
-"""parse."""
+"""Write an AMR graph for each line of English, with a model trained as --arch parser."""
 
 import argparse
+import json
+import sys
+from collections.abc import Iterator
+from contextlib import nullcontext
+from pathlib import Path
+
+from fairseq_amr import limits
+from fairseq_amr.cli._common import check_standard_input, report, whole_number
+from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name, write_text
+from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.errors import InputError
+from fairseq_amr.evaluation.graph_match import smatch_of, smatch_package
+from fairseq_amr.self_training.parsing import StoredParser
+from fairseq_amr.system import MAX_BEAM
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    pass
+    add = parser.add_argument
+    add("files", nargs="*", default=[STANDARD_INPUT], metavar="FILE", help="a sentence a line")
+    add("--model", type=Path, required=True, metavar="M", help="a model folder or a checkpoint")
+    add("--beam", type=whole_number(1, MAX_BEAM), metavar="N", help="default: the model's")
+    add("-o", "--out", default="-", metavar="FILE", help="written whole or not at all")
+    add("--score", action="store_true", help="each FILE holds AMR: write its Smatch, as JSON")
+    add("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
 
 
 def run(args: argparse.Namespace) -> int:
-    return 1
+    check_standard_input(args.files)
+    if args.score:
+        smatch_package()  # before the slow start of a model
+    parser = StoredParser(args.model, beam=args.beam, device=args.device)
+    with nullcontext(sys.stdout) if args.out == "-" else write_text(Path(args.out)) as out:
+        if args.score:
+            scores = {source_name(file): _score(parser, file) for file in args.files}
+            print(json.dumps(scores, indent=2), file=out)
+            return 0
+        for parsed in parser.parse(_sentences(args.files)):
+            if parsed.reached_limit:
+                report(f"warning: the graph of {parsed.sentence[:40]!r} reached the length limit")
+            out.write(parsed.penman())
+    return 0
+
+
+def _sentences(files: list[str]) -> Iterator[str]:
+    for file in files:
+        for number, line in enumerate(read_lines(file), 1):
+            if len(line) > (limit := limits.MAX_SENTENCE_CHARACTERS):
+                cause = f"the sentence is over the limit of {limit:,} characters"
+                raise InputError(cause, source_name(file), number)
+            if line.strip():
+                yield line
+
+
+def _score(parser: StoredParser, file: str) -> dict[str, float]:
+    entries = list(read_entries(file))
+    for entry in entries:
+        if not entry.sentences:
+            raise InputError("the graph has no ::snt sentence to parse", entry.source, entry.line)
+    parses = parser.parse(entry.sentences[0] for entry in entries)
+    found = smatch_of(zip((p.graph for p in parses), (e.graph for e in entries), strict=True))
+    return {name: round(value, 3) for name, value in found._asdict().items()}

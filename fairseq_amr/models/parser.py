@@ -1,7 +1,77 @@
-"""A text-to-AMR model."""
+"""A text-to-AMR model, for making silver data."""
 
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+import torch
+from fairseq.dataclass import FairseqDataclass
+from fairseq.models import FairseqEncoderDecoderModel, register_model
+from torch import Tensor
+
+from fairseq_amr.corpus.settings import Settings
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.parser_batch import Lexicon, MoveBatch, WordBatch
+from fairseq_amr.errors import ModelError
 from fairseq_amr.models.base import GraphModel
+from fairseq_amr.models.config import flag_of, option, with_default
+from fairseq_amr.models.pointer_decoder import PointerDecoder, Scored
+from fairseq_amr.models.word_encoder import WordEncoder
+from fairseq_amr.modules.embedding import WordEmbedding
+
+_WORD_DROPOUT = 0.15
 
 
+@dataclass
+class ParserConfig(FairseqDataclass):
+    encoder_embed_dim: int = with_default("encoder_embed_dim", 100)
+    model_dim: int = with_default("model_dim", 128)
+    encoder_layers: int = option(2, "layers of the BiLSTM")
+    dropout: float = with_default("dropout", 0.3)
+    encoder_embed_path: str = with_default("encoder_embed_path", "")
+
+
+@register_model("parser", dataclass=ParserConfig)
 class Parser(GraphModel):
     system = "parser"
+    config_type: ClassVar[Any] = ParserConfig
+
+    def __init__(self, config: ParserConfig, dictionary: GraphDictionary) -> None:
+        settings = dictionary.settings
+        if settings != Settings(keep_senses=True, min_count=settings.min_count):
+            raise ModelError(
+                "the parser needs data from `fairseq-amr prepare --keep-senses`, "
+                "with no other setting but --min-count"
+            )
+        for name in ("encoder_embed_dim", "model_dim", "encoder_layers"):
+            if (value := getattr(config, name)) < 1:
+                raise ModelError(f"{flag_of(name)} must be at least 1, not {value}")
+        dim, dropout = config.model_dim, config.dropout
+        embedding = WordEmbedding(
+            dictionary.num_words, config.encoder_embed_dim, dim, dictionary.unk()
+        )
+        encoder = WordEncoder(
+            dictionary,
+            embedding,
+            dim=dim,
+            layers=config.encoder_layers,
+            dropout=dropout,
+            word_dropout=_WORD_DROPOUT if dropout else 0,
+        )
+        decoder = PointerDecoder(
+            Lexicon(dictionary), embedding, width=encoder.reader.width, dim=dim, dropout=dropout
+        )
+        FairseqEncoderDecoderModel.__init__(self, encoder, decoder)  # no graph encoder is built
+        self.config = config
+        self.register_buffer("dictionary_fingerprint", torch.tensor(list(dictionary.fingerprint)))
+
+    def forward(  # type: ignore[override]
+        self,
+        src_tokens: Tensor,
+        src_lengths: Tensor,
+        words: WordBatch,
+        moves: MoveBatch,
+        as_mixture: bool = False,
+    ) -> Scored:
+        if not as_mixture:
+            raise ModelError("the parser needs --criterion copy_generator")
+        return self.decoder(moves, self.encoder(words))
