@@ -147,6 +147,7 @@ def _span_keys(words: Sequence[str], openings: set[str]) -> Iterator[tuple[_Key,
         for last in range(start + 1, min(start + _LONGEST_SPAN, len(words))):
             joined += letters[last]
             counting = counting and (numeric[last] or words[last] in ("and", "-", ","))
+            counting = counting and not words[last][0].isdigit()  # digits start a new number
             if not counting and len(joined) > 2 and joined[:3] not in openings:
                 break
             if counting and numeric[last]:

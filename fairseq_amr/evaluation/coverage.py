@@ -17,6 +17,8 @@ from fairseq_amr.text.numbers import IMPLICIT_ONE, MONTHS, numbers_in, parse_num
 from fairseq_amr.text.stems import lemmas, name_adjectives
 
 _WORD = re.compile(r"[^\W_]+")
+_NUMBER_START = re.compile(r"(?<![0-9])(?<![0-9][.,])")
+_NUMBER_END = re.compile(r"(?![.,]?[0-9])")
 _NEGATIVE_WORDS = {"impossible", "unable"}  # both stand for possible-01
 
 
@@ -52,6 +54,7 @@ class _Sentence:
         self._words = _WORD.findall(self._text)
         self._vocabulary = set(self._words)
         self._sentence = sentence
+        self._spelled: dict[str, bool] = {}
         self._negators = len(NEGATOR.findall(self._text))
         self._negated = Counter(filter(None, map(negated_base, self._words)))
         self._stems = sorted(self._vocabulary | self._negated.keys())
@@ -104,9 +107,9 @@ class _Sentence:
         return not forms.isdisjoint(self._vocabulary)
 
     def _has_number(self, text: str, role: str) -> bool:
-        alone = rf"(?<![0-9])(?<![0-9][.,]){re.escape(text)}(?![.,]?[0-9])"
-        first = self._text.find(text)
-        if first >= 0 and re.compile(alone).search(self._text, first):
+        if text not in self._spelled:
+            self._spelled[text] = _stands_alone(text, self._text)
+        if self._spelled[text]:
             return True
         value = parse_number(text.lstrip("+-"))
         if value is None:
@@ -130,6 +133,16 @@ class _Sentence:
                 return True
         self._negators -= 1
         return self._negators >= 0
+
+
+def _stands_alone(number: str, text: str) -> bool:
+    """Whether the text has these characters, and not only inside a longer number."""
+    start = text.find(number)
+    while start >= 0:
+        if _NUMBER_START.match(text, start) and _NUMBER_END.match(text, start + len(number)):
+            return True
+        start = text.find(number, start + 1)
+    return False
 
 
 def _related(concept: str, word: str) -> bool:

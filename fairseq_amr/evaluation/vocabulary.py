@@ -21,9 +21,9 @@ _UNINFLECTED = """
     on onto out outside over per through throughout to toward towards under unlike up upon via with
     within can could may might must shall should will would there here please thanks
     yes yeah yep yup oh ah aha um uh hm hmm hey hi hello bye goodbye ok okay oops wow alright ha
-    haha lol whoops ooh yay
+    haha lol whoops ooh yay alrighty dang whomever
 """
-_FUNCTION_WORDS = frozenset(_UNINFLECTED.split())
+FUNCTION_WORDS = frozenset(_UNINFLECTED.split())
 _IRREGULAR = """
     french:france dutch:netherlands dutch:holland british:britain british:kingdom british:uk
     english:england irish:ireland scottish:scotland welsh:wales swiss:switzerland spanish:spain
@@ -40,7 +40,7 @@ def is_ordinary(word: str) -> bool:
     >>> [is_ordinary(word) for word in ("whose", "didn't", "mice", "oddly", "oslo")]
     [True, True, True, True, False]
     """
-    if word in _FUNCTION_WORDS or NEGATOR.search(word):
+    if word in FUNCTION_WORDS or NEGATOR.search(word):
         return True
     bases = {word, word.removesuffix("ly"), negated_base(word) or word}
     return any(inflections(lemma) for base in bases for lemma in (base, *lemmas(base)))
