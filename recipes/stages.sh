@@ -4,15 +4,20 @@
 set -euo pipefail
 
 NEURAL='graph_transformer graph_transformer_small graph_transformer_large graph_lstm'
-NEURAL+=' cache_transition seq2seq seq2seq_anon linear_transformer ggnn gcn_seq'
+NEURAL+=' cache_transition seq2seq seq2seq_anon linear_transformer ggnn gcn_seq pretrained'
 CLASSICAL='phrase_based snrg tree_to_string tsp lattice ltag'
 
 SYSTEM=graph_transformer_small
 PREPARE_FLAGS=()
+REPEATED=()     # training files that `prepare` reads once more for each mention
+EXPORT_FLAGS=()
 TRAIN_FLAGS=()  # `configure` sets these, once SYSTEM and DEVICES are known
 AVERAGED=(best) # the checkpoints whose mean is the final model
 BEAM=6
 LENPEN=1.0
+
+# A recipe may redefine this, to set the variables above once SYSTEM is known.
+for_system() { :; }
 
 usage() {
   cat <<EOF
@@ -61,6 +66,8 @@ parse_arguments() {
   [ "$SYSTEM" = "$default_system" ] || NAME=$NAME-$SYSTEM
   [ "$SYSTEM" != cache_transition ] || PREPARE_FLAGS+=(--align auto)
   [ "$SYSTEM" != seq2seq_anon ] || PREPARE_FLAGS+=(--anonymize)
+  [ "$SYSTEM" != pretrained ] || BEAM=4 EXPORT_FLAGS=(--half)
+  for_system
 }
 
 wanted() { [ "$FIRST_STAGE" -le "$1" ] && [ "$1" -le "$LAST_STAGE" ]; }
@@ -94,7 +101,9 @@ logged() {
 }
 
 prepare() {
-  fairseq-amr prepare --train "$WORK/corpus/train" --valid "$WORK/corpus/valid" \
+  local name train=("$WORK/corpus/train")
+  for name in ${REPEATED[@]+"${REPEATED[@]}"}; do train+=("$WORK/corpus/train/$name"); done
+  fairseq-amr prepare --train "${train[@]}" --valid "$WORK/corpus/valid" \
     --test "$WORK/corpus/test" --out "$WORK/text" ${PREPARE_FLAGS[@]+"${PREPARE_FLAGS[@]}"}
 }
 
@@ -125,7 +134,8 @@ train() {
 
 export_model() {
   fairseq-amr average "${CHOSEN[@]}" --out "$FINAL"
-  fairseq-amr export "$FINAL" --out "$WORK/model" --beam "$BEAM" --lenpen "$LENPEN"
+  fairseq-amr export "$FINAL" --out "$WORK/model" --beam "$BEAM" --lenpen "$LENPEN" \
+    ${EXPORT_FLAGS[@]+"${EXPORT_FLAGS[@]}"}
 }
 
 score() {
@@ -192,7 +202,8 @@ run_recipe() {
     classical_stages
     return
   fi
-  stage 2 prepare "$WORK/text" "${PREPARE_FLAGS[*]-} $(fairseq-amr --version)" "$WORK/corpus"
+  stage 2 prepare "$WORK/text" "${PREPARE_FLAGS[*]-}${REPEATED[*]-} $(fairseq-amr --version)" \
+    "$WORK/corpus"
   stage 3 binarize "$WORK/bin" "" "$WORK/text"
   if wanted 4; then
     DEVICES=$(python -c 'import torch; print(max(torch.cuda.device_count(), 1))')
@@ -212,18 +223,22 @@ run_recipe() {
 # small_data_schedule UPDATES TOKENS: the training that suits up to some ten thousand pairs.
 # TOKENS is the size of a batch, however many GPUs share it.
 small_data_schedule() {
-  local updates=$1 tokens=$2 rate=8e-4
+  local updates=$1 tokens=$2 rate=8e-4 warmup=400 own=(--scale-fusion-gate --label-smoothing 0.1)
   case $SYSTEM in
     graph_transformer_small | linear_transformer) rate=2e-3 ;;
     graph_lstm | cache_transition | seq2seq* | ggnn | gcn_seq) rate=4e-3 ;;
+    pretrained)
+      rate=1.5e-3 warmup=100 own=(--shortlist --int8-base --dropout 0.05)
+      [[ ! ${EXTRA_FLAGS[*]-} =~ --tuning[\ =]full ]] || rate=3e-4
+      ;;
   esac
   # Only the stock optimizer has these three.
   [[ ${EXTRA_FLAGS[*]-} =~ --memory-efficient|--fp16-adam-stats|--use-old-adam ]] ||
     TRAIN_FLAGS+=(--optimizer fused_adam)
   TRAIN_FLAGS+=(
-    --scale-fusion-gate
-    --label-smoothing 0.1 --clip-norm 1 --max-tokens $((tokens / DEVICES)) --max-tokens-valid 3000
-    --lr $rate --lr-scheduler polynomial_decay --warmup-updates $((updates < 2000 ? updates / 5 : 400))
+    "${own[@]}" --clip-norm 1 --max-tokens $((tokens / DEVICES)) --max-tokens-valid 3000
+    --lr $rate --lr-scheduler polynomial_decay
+    --warmup-updates $((updates < 5 * warmup ? updates / 5 : warmup))
     --total-num-update "$updates" --max-update "$updates"
   )
 }

@@ -11,6 +11,7 @@ from fairseq_amr.registration import register
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("checkpoints", nargs="+", type=Path, metavar="CHECKPOINT")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
+    parser.add_argument("--half", action="store_true", help="store the weights in 16 bits")
     group = parser.add_argument_group(
         "the model's default search", argument_default=argparse.SUPPRESS
     )
@@ -30,6 +31,6 @@ def run(args: argparse.Namespace) -> int:
         search = replace(members[0].search, **given)
     except ValueError as error:
         raise UsageError(str(error)) from None
-    export(members, search, args.out)
+    export(members, search, args.out, half=args.half)
     report(f"wrote {args.out}")
     return 0

@@ -1,7 +1,93 @@
-"""For the pretrained system."""
+"""For a pretrained model, which reads and says the subwords of its own tokenizer."""
 
-from fairseq_amr.drivers.graph import GraphDriver
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from fairseq.sequence_scorer import SequenceScorer
+from torch import Tensor
+
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.subword_dataset import SubwordDataset
+from fairseq_amr.data.subwords import PAD, StandIns, Subwords
+from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
+from fairseq_amr.drivers.base import Driver, Split, stock_generator
+from fairseq_amr.errors import AmrError
+from fairseq_amr.graph.graph import Graph
+
+_STOCK_LIMIT = {"max_len_a": 0, "max_len_b": 200}
+_LIMIT = {"max_len_a": 2, "max_len_b": 30}  # subwords said, by subwords and roles read
 
 
-class PretrainedDriver(GraphDriver):
-    pass
+class PretrainedDriver(Driver):
+    """A hypothesis's `score` and `positional_scores` stay those of its subwords."""
+
+    def __init__(self, model: Any, dictionary: GraphDictionary, cfg: Any) -> None:
+        super().__init__(model, dictionary, cfg)
+        self._subwords: Subwords = model.subwords
+        self._samples = False
+
+    def dataset(self, split: Split) -> SubwordDataset:
+        return SubwordDataset(
+            split.graphs,
+            split.sentences,
+            self.dictionary,
+            self._subwords,
+            training=split.training,
+            max_nodes=split.max_nodes,
+            max_words=split.max_words,
+        )
+
+    def inputs(self, sources: Sequence[Tensor]) -> SubwordDataset:
+        return SubwordDataset(sources, None, self.dictionary, self._subwords)
+
+    def generator(self, models: list[Any], args: Any, **options: Any) -> Any:
+        if len({model.subwords.fingerprint for model in models}) > 1:
+            raise AmrError(
+                "these base models have different tokenizers, and cannot form an ensemble"
+            )
+        self._samples = bool(getattr(args, "sampling", False))
+        options = {"seq_gen_cls": _subword_generator, **options}
+        return stock_generator(self._subwords, models, args, **options)
+
+    def search(
+        self,
+        generator: Any,
+        models: list[Any],
+        sample: dict[str, Any],
+        prefix_tokens: Tensor | None = None,
+    ) -> Hypotheses:
+        target: Any = sample.get("model_target")
+        if prefix_tokens is not None:
+            prefix = target[:, : prefix_tokens.size(1)]
+            prefix_tokens = prefix.masked_fill((prefix == self._subwords.unk()).cumsum(1) > 0, PAD)
+        with torch.inference_mode():
+            results = generator.generate(
+                models, {**sample, "target": target}, prefix_tokens=prefix_tokens
+            )
+        for row, hypotheses in enumerate(results):
+            distinct: dict[Any, dict[str, Any]] = {}
+            for rank, found in enumerate(hypotheses):
+                if isinstance(generator, SequenceScorer):
+                    ids = [each for each in sample["target"][row].tolist() if each != PAD]
+                else:
+                    ids = self._spell(
+                        found["tokens"], sample["written"][row], sample["stand_ins"][row]
+                    )
+                found["tokens"] = found["tokens"].new_tensor(ids)
+                found["reached_limit"] = found.get("reached_limit", False) or sample["cut"][row]
+                # Different subwords can spell the same sentence. Samples are meant to repeat.
+                distinct.setdefault(rank if self._samples else tuple(ids), found)
+            hypotheses[:] = distinct.values()
+        return results
+
+    def _spell(self, said: Tensor, graph: Graph, stand_ins: StandIns) -> list[int]:
+        text = self._subwords.decode(said.tolist(), stand_ins)
+        words = self.dictionary.settings.split_sentence(text, graph)
+        return self.dictionary.encode_line(" ".join(words)).tolist()
+
+
+def _subword_generator(models: list[Any], subwords: Any, **options: Any) -> GraphGenerator:
+    if _STOCK_LIMIT.items() <= options.items():
+        options |= _LIMIT
+    return GraphGenerator(models, subwords, **options)

@@ -11,6 +11,8 @@ from fairseq_amr.corpus.files import staged
 from fairseq_amr.errors import ModelError
 from fairseq_amr.formats import CHECKPOINT
 
+_FINGERPRINTS = {"dictionary_fingerprint": "dictionary", "base_fingerprint": "base model"}
+
 
 def read_checkpoint(path: Path) -> dict[str, Any]:
     try:
@@ -35,8 +37,9 @@ def average_checkpoints(paths: Sequence[Path], out: Path) -> None:
         other = read_checkpoint(path)["model"]
         if _shapes(other) != _shapes(weights):
             raise ModelError(f"{path}: has another architecture than {paths[0]}")
-        if not torch.equal(other["dictionary_fingerprint"], weights["dictionary_fingerprint"]):
-            raise ModelError(f"{path}: was trained with another dictionary than {paths[0]}")
+        for name, what in _FINGERPRINTS.items():
+            if name in weights and not torch.equal(other[name], weights[name]):
+                raise ModelError(f"{path}: was trained with another {what} than {paths[0]}")
         sums = {name: total + other[name] for name, total in sums.items()}
     for name, total in sums.items():
         weights[name].copy_(total / len(paths))  # in place, so that tied weights are stored once

@@ -23,12 +23,14 @@ from fairseq_amr.models.config import flag_of
 from fairseq_amr.models.graph_lstm import GraphLstm
 from fairseq_amr.models.graph_transformer import GraphTransformer
 from fairseq_amr.models.parser import Parser
+from fairseq_amr.models.pretrained.model import Pretrained, pinned
 from fairseq_amr.system import MAX_BEAM
 
 DICTIONARY_FILE = "dictionary.txt"
-_TRAINING_ONLY = ("dropout", "encoder_embed_path")
+_TRAINING_ONLY = ("dropout", "encoder_embed_path", "shortlist", "int8_base")
 _SYSTEMS = {
-    kind.system: kind for kind in (GraphTransformer, GraphLstm, CacheTransition, Parser, *BASELINES)
+    kind.system: kind
+    for kind in (GraphTransformer, GraphLstm, CacheTransition, Parser, Pretrained, *BASELINES)
 }
 
 
@@ -102,17 +104,29 @@ def read_members(path: Path) -> list[StoredModel]:
         raise ModelError(f"{path}: damaged model: {error!r}") from None
 
 
-def export(members: Sequence[StoredModel], search: Search, folder: Path) -> None:
+def export(
+    members: Sequence[StoredModel], search: Search, folder: Path, *, half: bool = False
+) -> None:
     """Several members make an ensemble, which averages their probabilities."""
     first = members[0]
     files = {}
     for number, member in enumerate(members, 1):
         _check_alike(member, first)
-        files[_weights_file(number)] = safetensors.torch.save(_distinct_tensors(member.build()))
+        tensors = _distinct_tensors(member.build())
+        if half:
+            tensors = {name: _halved(tensor) for name, tensor in tensors.items()}
+        files[_weights_file(number)] = safetensors.torch.save(tensors)
     files[DICTIONARY_FILE] = first.dictionary.to_text().encode()
     files[SETTINGS_FILE] = first.dictionary.settings.to_json().encode()  # for `prepare --like`
     write_folder(
         folder, system=first.kind.system, options=first.options, search=asdict(search), files=files
+    )
+
+
+def _halved(tensor: Tensor) -> Tensor:
+    """A tensor whose values 16 bits cannot reach stays as it is."""
+    return (
+        tensor.half() if tensor.is_floating_point() and tensor.half().isfinite().all() else tensor
     )
 
 
@@ -161,10 +175,11 @@ def _read_checkpoint(path: Path) -> StoredModel:
     kind = _kind_of(config["_name"])
     # The path of the vectors that training started from means nothing on another machine.
     stored = {option.name for option in kind.options()} - {"encoder_embed_path"}
+    options = {name: value for name, value in config.items() if name in stored}
     return StoredModel(
         source=path,
         kind=kind,
-        options={name: value for name, value in config.items() if name in stored},
+        options=pinned(options, state["model"]) if kind is Pretrained else options,
         dictionary=GraphDictionary.from_text(state["task_state"]["dictionary"], path),
         weights=state["model"],
     )
@@ -177,4 +192,5 @@ def _kind_of(architecture: str) -> type[GraphModel]:
 def _distinct_tensors(model: GraphModel) -> dict[str, Tensor]:
     """The state dict with each shared tensor once, under its first name."""
     named = [*model.named_parameters(), *model.named_buffers()]
-    return {name: tensor.detach() for name, tensor in named}
+    stored = model.state_dict().keys()
+    return {name: tensor.detach() for name, tensor in named if name in stored}

@@ -7,6 +7,11 @@ AVERAGED=(best last)
 
 write_corpus() { python "$ROOT/preprocess/open_amr.py" "$1"; }
 
+for_system() {
+  # Within a few epochs, Minecraft's 6,234 pairs would leave the other corpora little time.
+  [ "$SYSTEM" != pretrained ] || REPEATED=({bio,little_prince,qald9,qald9,wiser,wiser}.amr)
+}
+
 configure() {
   [[ ${AMR_EPOCHS:-1} =~ ^[1-9][0-9]*$ ]] || wrong_call "AMR_EPOCHS must be a whole number above 0"
   # Each schedule's first factor is the number of batches in an epoch.
@@ -20,6 +25,10 @@ configure() {
       small_data_schedule $((161 * ${AMR_EPOCHS:-20})) 900
       choose_by_bleu 5
       TRAIN_FLAGS+=(--weight-decay 0.1)
+      ;;
+    pretrained)
+      small_data_schedule $((600 * ${AMR_EPOCHS:-4})) 500
+      TRAIN_FLAGS+=(--disable-validation --save-interval-updates 200 --keep-interval-updates 1)
       ;;
     *)
       small_data_schedule $((148 * ${AMR_EPOCHS:-22})) 1000

@@ -1,0 +1,65 @@
+"""A graph as the shortest sequence that a pretrained encoder can read it from.
+
+There are no brackets. Each role takes one position, which also says how many levels the walk has
+climbed to reach it and whether its target has been met before. Labels are written as English.
+
+>>> from fairseq_amr.graph.line import decode_line
+>>> line = "( give-up :ARG0 ( person :name ( name :op1 Ada :op2 King ) ) :polarity - )"
+>>> [(item.role, item.climb, item.text) for item in outline(decode_line(line.split()))]
+... # doctest: +NORMALIZE_WHITESPACE
+[('', 0, 'give up'), (':ARG0', 0, 'person'), (':name', 0, ''), ('', 0, 'Ada'), ('', 0, 'King'),
+ (':polarity', 2, 'not')]
+"""
+
+from typing import NamedTuple
+
+from fairseq_amr.graph.graph import Edge, Graph, Node
+from fairseq_amr.graph.roles import in_numeric_order
+
+
+class Item(NamedTuple):
+    """One mention of a node."""
+
+    node: int
+    text: str
+    edge: Edge | None = None  # None for the root
+    role: str = ""  # empty where none is written
+    climb: int = 0
+    repeated: bool = False
+    in_name: bool = False
+
+
+def outline(graph: Graph) -> list[Item]:
+    graph = Graph.rooted(graph.nodes, in_numeric_order(graph.edges))
+    names = _plain_names(graph)
+    items = [Item(0, _wording(graph.nodes[0], ""))]
+    depths, depth = {0: 0}, 0
+    for _, edge, new in graph.walk():
+        source, role, target = edge
+        text = "" if new and target in names else _wording(graph.nodes[target], role)
+        if source in names:
+            items.append(Item(target, text, edge, in_name=True))
+            continue
+        items.append(Item(target, text, edge, role, depth - depths[source], repeated=not new))
+        depth = depths[source] + 1
+        depths.setdefault(target, depth)
+    return items
+
+
+def _plain_names(graph: Graph) -> set[int]:
+    """The `name` nodes that hold nothing but their words."""
+    nodes, edges = graph.nodes, graph.edges
+    named = {e.target for e in edges if e.role == ":name" and nodes[e.target].label == "name"}
+    others = {e.source for e in edges if not (e.role[:3] == ":op" and nodes[e.target].constant)}
+    return (named & {edge.source for edge in edges}) - others - {0}
+
+
+def _wording(node: Node, role: str) -> str:
+    label = node.label
+    if node.constant:
+        return "not" if (role, label) == (":polarity", "-") else label
+    if label == "i":
+        return "I"
+    return (
+        label.replace("-", " ") if label.islower() and label.replace("-", "").isalpha() else label
+    )

@@ -1,0 +1,121 @@
+"""Binarized pairs, read back as graphs and text and spelled in a pretrained model's subwords."""
+
+import random
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from fairseq_amr.data.batch import padded
+from fairseq_amr.data.dataset import GraphDataset, Indices
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.outline import Item, outline
+from fairseq_amr.data.subword_batch import MOST_TOKENS, SubwordGraph, pack_subwords, spell_outline
+from fairseq_amr.data.subwords import EOS, PAD, StandIns, Subwords, words_of
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.line import decode_line
+
+_PRACTICE_RATE = 0.2  # of the pairs with names
+_MEAN_FIRST_STAND_IN = 2.0  # so that the later ones, which few graphs need, are practised too
+_LENGTH_CLASS = np.log(1.12)  # sentences within 12% of each other's length may share a batch
+
+
+class SubwordExample(NamedTuple):
+    id: int
+    source: list[int]  # as binarized
+    target: list[int] | None  # as binarized
+    graph: Graph
+    stand_ins: StandIns
+    spelled: SubwordGraph
+    sentence: list[int] | None  # in subwords, without `</s>`
+
+
+class SubwordDataset(GraphDataset):
+    """`--max-tokens` counts a pair's subwords on the side that has more.
+
+    Few training pairs need a stand-in, so in each epoch some ordinary names get one as well.
+    """
+
+    def __init__(
+        self,
+        graphs: Sequence[Tensor],
+        sentences: Sequence[Tensor] | None,
+        dictionary: GraphDictionary,
+        subwords: Subwords,
+        *,
+        training: bool = False,
+        max_nodes: int = 0,
+        max_words: int = 0,
+    ) -> None:
+        limits: dict[str, Any] = {"max_nodes": max_nodes, "max_words": max_words}
+        super().__init__(graphs, sentences, dictionary, shuffle=training, **limits)
+        self._subwords = subwords
+        self._epoch = 0
+        examples = (self._example(index, None) for index in range(len(graphs)))
+        lengths = [(len(each.spelled.ids), len(each.sentence or ()) + 1) for each in examples]
+        self._lengths = np.array(lengths, dtype=np.int64).reshape(-1, 2)
+        self.sizes = self._lengths.max(1)
+
+    def set_epoch(self, epoch: int) -> None:
+        self._epoch = epoch
+
+    def __getitem__(self, index: int) -> SubwordExample:  # type: ignore[override]
+        chance = random.Random(f"{self._epoch} {index}") if self._shuffle else None
+        return self._example(int(index), chance)
+
+    def _example(self, index: int, chance: random.Random | None) -> SubwordExample:
+        dictionary, subwords = self._dictionary, self._subwords
+        source = self._graphs[index].tolist()
+        graph = decode_line(dictionary.tokens(source))
+        items = outline(graph)
+        target = None if self._sentences is None else self._sentences[index].tolist()
+        text = dictionary.settings.finish(dictionary.tokens(target or ()))
+        stand_ins = self._stand_ins(items, text, chance)
+        sentence = None if target is None else subwords.encode(text, stand_ins)[:MOST_TOKENS]
+        spelled = spell_outline(items, stand_ins, subwords, dictionary)
+        return SubwordExample(index, source, target, graph, stand_ins, spelled, sentence)
+
+    def _stand_ins(self, items: list[Item], text: str, chance: random.Random | None) -> StandIns:
+        practised, first = set(), 0
+        if chance and chance.random() < _PRACTICE_RATE:
+            names = {word for item in items if item.in_name for word in words_of(item.text)}
+            said = sorted(filter(str.isalnum, names.intersection(words_of(text))))
+            practised = set(chance.sample(said, chance.randint(1, len(said)))) if said else set()
+            first = int(chance.expovariate(1 / _MEAN_FIRST_STAND_IN))
+        words = (word for item in items for word in words_of(item.text))
+        chosen = (word for word in words if word in practised or self._subwords.lacks(word))
+        return self._subwords.stand_ins(chosen, first)
+
+    def collater(self, samples: Sequence[SubwordExample]) -> dict[str, Any]:  # type: ignore[override]
+        if not samples:
+            return {}
+        net_input = {
+            "src_tokens": padded([each.source for each in samples], PAD),
+            "src_lengths": torch.tensor([len(each.source) for each in samples]),
+            "graphs": pack_subwords([each.spelled for each in samples]),
+        }
+        targets = [each.target for each in samples if each.target is not None]
+        sample = {
+            "id": torch.tensor([each.id for each in samples]),
+            "nsentences": len(samples),
+            "net_input": net_input,
+            "written": [each.graph for each in samples],
+            "stand_ins": [each.stand_ins for each in samples],
+            "cut": [each.spelled.cut for each in samples],
+            "target": padded(targets, PAD) if targets else None,
+        }
+        if rows := [each.sentence for each in samples if each.sentence is not None]:
+            net_input["prev_output_tokens"] = padded([[EOS, *ids] for ids in rows], PAD)
+            sample["model_target"] = padded([[*ids, EOS] for ids in rows], PAD)
+            sample["ntokens"] = sum(len(ids) + 1 for ids in rows)
+        return sample
+
+    def ordered_indices(self) -> Indices:
+        """Both sides are padded, so a batch should be even on both."""
+        indices = super().ordered_indices()
+        sources, sentences = self._lengths[indices].T
+        classes = (np.log(sentences) / _LENGTH_CLASS).astype(np.int64)
+        # Up and down in turn, so that a batch which spans two classes has like sources.
+        return indices[np.lexsort((np.where(classes % 2, -sources, sources), classes))]
