@@ -2,13 +2,14 @@
 
 import json
 from collections.abc import Callable, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.penman_entries import metadata_lines
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.system import Hypothesis
+from fairseq_amr.web.records import result_record
 
 _GENERATED, _ERROR = "# ::generated", "# ::error"
 
@@ -28,20 +29,11 @@ def _jsonl(entry: Entry | Broken, hypotheses: Sequence[Hypothesis]) -> str:
         "id": origin.id,
         "file": origin.source,
         "line": origin.line,
-        "sentence": _text(entry, hypotheses),
-        "score": hypotheses[0].score if hypotheses else None,
-        **(hypotheses[0].derivation if hypotheses else {}),
-        "report": hypotheses[0].report.to_json() if hypotheses else None,
-        "nbest": list(map(_fields, hypotheses)),
+        **result_record(hypotheses),
     }
     if isinstance(entry, Broken):
         record["error"] = str(entry.error)
     return json.dumps(record, ensure_ascii=False)
-
-
-def _fields(hypothesis: Hypothesis) -> dict[str, Any]:
-    fields = {name: getattr(hypothesis, name) for name in ("sentence", "score", "reached_limit")}
-    return fields | hypothesis.derivation | {"report": hypothesis.report.to_json()}
 
 
 def _penman(entry: Entry | Broken, hypotheses: Sequence[Hypothesis]) -> str:

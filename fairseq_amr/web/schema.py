@@ -1,0 +1,99 @@
+"""The bodies of the public routes, from which the OpenAPI description is made."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from fairseq_amr.system import MAX_BEAM
+
+EXAMPLE = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"
+_Width = Annotated[int, Field(ge=1, le=MAX_BEAM)]
+
+
+class GenerateRequest(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    graphs: list[str] = Field(
+        description="Each is one PENMAN graph, with or without metadata.",
+        examples=[[EXAMPLE]],
+        fail_fast=True,
+    )
+    model: str | None = Field(None, description="A name from /health. By default the first.")
+    beam: _Width | None = Field(None, description="By default the one stored with the model.")
+    nbest: _Width = Field(1, description="Hypotheses for each graph. A narrower beam is widened.")
+    faithful: bool = Field(True, description="False asks for the model's own, plain search.")
+    strict: bool = Field(
+        False, description="A sentence that leaves out a name, number or negation is an error."
+    )
+    keep_going: bool = Field(
+        False, description="A graph's error goes in its result, and the other graphs are answered."
+    )
+
+
+class Problem(BaseModel):
+    message: str = Field(description="The other three fields in one line.")
+    graph: int | None = Field(description="The index in `graphs`, from 0.")
+    line: int | None = Field(description="The line in that graph's string, from 1.")
+    cause: str
+
+
+class ErrorResponse(BaseModel):
+    error: Problem
+
+
+class Word(BaseModel):
+    text: str
+    start: int = Field(description="In code points of the sentence.")
+    end: int
+    node: int | None = Field(description="The node that it came from, if any.")
+
+
+class Unsaid(BaseModel):
+    kind: str = Field(description="concept, name, number or negation.")
+    text: str
+    nodes: list[int]
+
+
+class Report(BaseModel):
+    """Nodes are numbered as `fairseq-amr check --json` lists them."""
+
+    faithful: bool = Field(description="Whether every name, number and negation is said.")
+    words: list[Word]
+    unsaid: list[Unsaid]
+
+
+class Hypothesis(BaseModel):
+    """Some systems add keys that say how they came to it, such as `actions` and `phrases`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    sentence: str
+    score: float = Field(description="Higher is better. Scores of two models do not compare.")
+    reached_limit: bool = Field(description="It was stopped at the length limit.")
+    report: Report
+
+
+class Result(BaseModel):
+    """The best hypothesis for a graph, and all of them in `nbest`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    id: str | None = Field(description="The graph's `::id`.")
+    sentence: str = Field(description="Empty for a broken graph.")
+    score: float | None
+    report: Report | None
+    nbest: list[Hypothesis]
+    warnings: list[str]
+    error: Problem | None = Field(None, description="Only with `keep_going`.")
+
+
+class GenerateResponse(BaseModel):
+    model: str
+    sentences: list[str] = Field(description="One for each graph, in order.")
+    results: list[Result] = Field(description="One for each graph, in order.")
+
+
+class Health(BaseModel):
+    status: Literal["ok"]
+    version: str
+    models: list[str] = Field(description="The names that a request can choose from.")
