@@ -22,6 +22,7 @@ from fairseq_amr.transitions.growth import Growth, Move, stem_and_kind
 
 CUE_BUCKETS = 2048
 MOST_WORDS = 200
+_MARKS = (CAPITAL, JOINER, escape(""))
 
 Table = NDArray[np.int64]
 
@@ -54,8 +55,7 @@ class Lexicon:
         labels = {
             index: unescape(dictionary[index].strip(JOINER))
             for index in ids
-            if dictionary[index][0] != "<"
-            and dictionary[index] not in (CAPITAL, JOINER, escape(""))
+            if dictionary[index][0] != "<" and dictionary[index] not in _MARKS
         }
         split = {index: stem_and_kind(Node(label)) for index, label in labels.items()}
         for index in sorted(labels, key=lambda index: split[index][0] != labels[index]):

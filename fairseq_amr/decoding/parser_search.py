@@ -2,6 +2,7 @@
 
 The beam chooses where to attach which word. Each choice then takes its best stem, kind and role
 among those that repeat nothing. fairseq's search could take only one of the four at a step.
+Left to itself the model ends early, so an ending pays for each content word that has no node.
 """
 
 import re
@@ -13,6 +14,7 @@ import torch
 from torch import Tensor
 
 from fairseq_amr.data.parser_batch import WordBatch
+from fairseq_amr.evaluation.agreement import is_content
 from fairseq_amr.modules.mixture import IMPOSSIBLE
 from fairseq_amr.text.word_cues import Word
 from fairseq_amr.transitions.growth import (
@@ -29,6 +31,7 @@ from fairseq_amr.transitions.growth import (
 _MOVES_PER_WORD, _SPARE_MOVES = 2, 10
 _MOST_DEPTH = 30
 _HOPELESS = 5.0  # nats below the best hypothesis of the same length
+_PER_UNUSED = 3.0  # nats; chosen on dev
 _STEMS_TRIED = 4
 _ONCE_A_PARENT = re.compile(r":(ARG[0-9]|polarity|mode|name|domain)")
 _FALLBACK_ROLE = ":mod"  # for a role too rare to be in the dictionary
@@ -36,7 +39,9 @@ _FALLBACK_ROLE = ":mod"  # for a role too rare to be in the dictionary
 
 class Parse(NamedTuple):
     growth: Growth
-    score: float  # the log-probability, over the number of steps to the power of `lenpen`
+    score: (
+        float  # log-probability less that cost, over the number of steps to the power of `lenpen`
+    )
     reached_limit: bool
 
 
@@ -68,9 +73,18 @@ class ParserSearch:
         run = self._decoder.start(self._model.encoder(batch))
         live = [_Partial(index, Growth(), 0.0) for index in range(len(sentences))]
         ended: list[list[Parse]] = [[] for _ in sentences]
+        content = run.tensor(
+            [
+                [is_content(word.text) for word in words] + [0] * (run.num_words - len(words))
+                for words in sentences
+            ]
+        )
         while True:
             frontier = run.frontier([each.growth.trail for each in live])
-            choices = self._choose(frontier.scores[:, 0], run.num_words, live, sentences, ended)
+            scores = frontier.scores[:, 0]
+            unused = content[[each.sentence for each in live]] * (frontier.uses[:, 0] == 0)
+            scores[:, 0] -= _PER_UNUSED * unused.sum(1)
+            choices = self._choose(scores, run.num_words, live, sentences, ended)
             if not choices:
                 break
             rows, depths, words = run.tensor([choice[:3] for choice in choices]).unbind(1)
@@ -114,9 +128,8 @@ class ParserSearch:
         for sentence, offered in offers.items():
             offered.sort(key=lambda choice: -choice.score)
             least = offered[0].score - _HOPELESS
-            if ended[sentence]:  # as if the next move and the end were free
-                to_beat = max(parse.score for parse in ended[sentence])
-                least = max(least, to_beat * (steps + 1) ** self._lenpen)
+            to_beat = max((parse.score for parse in ended[sentence]), default=IMPOSSIBLE)
+            least = max(least, to_beat * (steps + 1) ** self._lenpen)  # if the next move were free
             choices += [c for c in offered if c.depth >= 0 and c.score >= least][: self._beam]
         return choices
 

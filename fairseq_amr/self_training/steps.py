@@ -1,0 +1,131 @@
+"""A folder of steps, each done once for given settings and inputs, and the commands they run."""
+
+import hashlib
+import re
+import shlex
+import shutil
+import subprocess
+import sys
+import tempfile
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+from fairseq_amr import __version__
+from fairseq_amr.corpus.files import write_text
+from fairseq_amr.errors import AmrError, InputError
+
+_PLUGIN = ("--user-dir", str(Path(__file__).parents[1]), "--task", "amr_graph")
+_SHOWN = re.compile(r"\| (train|valid) \||done training")
+_STARTED, _DONE = "started", "done"
+
+
+class Steps:
+    def __init__(self, work: Path, launcher: Sequence[str], report: Callable[[str], None]) -> None:
+        self.work, self.report = work, report
+        self._launcher = launcher
+
+    def step(
+        self,
+        name: str,
+        make: Callable[[Path], object],
+        settings: object,
+        inputs: Iterable[str | Path],
+        *,
+        resumes: bool = False,
+    ) -> Path:
+        """The folder `name`, which `make` fills unless it is up to date.
+
+        A step that `resumes` keeps what it had made when it was stopped. What it made from other
+        settings or inputs was dear, so that is moved aside and not deleted.
+        """
+        folder, stamp = self.work / name, self.work / ".steps" / name
+        key = _fingerprint(f"{__version__} {settings}", inputs)
+        before = stamp.read_text() if stamp.is_file() else ""
+        if folder.exists():
+            if not before:
+                raise AmrError(f"{folder} was not made by self-train; choose another --work")
+            if before == f"{_DONE} {key}":
+                self.report(f"{name}: up to date")
+                return folder
+            if not resumes:
+                shutil.rmtree(folder)
+            elif before != f"{_STARTED} {key}":
+                aside = Path(tempfile.mkdtemp(dir=self.work, prefix=f"{name}.stale-"))
+                self.report(f"{name}: its inputs or flags have changed; the old moves to {aside}")
+                folder.rename(aside / name)
+        self.report(name)
+        _write(stamp, f"{_STARTED} {key}")
+        folder.mkdir(exist_ok=True)
+        make(folder)
+        _write(stamp, f"{_DONE} {key}")
+        return folder
+
+    def prepare(self, *flags: str | Path) -> None:
+        self._run("prepare", [sys.executable, "-m", "fairseq_amr", "prepare", *flags])
+
+    def preprocess(self, text: Path, out: Path, *flags: str | Path) -> None:
+        """Every split in `text`, with any alignments."""
+        command: list[str | Path] = [sys.executable, "-m", "fairseq_cli.preprocess", *_PLUGIN]
+        command += ["-s", "graph", "-t", "text", "--joined-dictionary", "--destdir", out]
+        for split in ("train", "valid", "test"):
+            if (text / f"{split}.graph").exists():
+                command += [f"--{split}pref", text / split]
+        if (text / "train.align").exists():
+            command += ["--align-suffix", "align"]
+        self._run("preprocess", [*command, *flags])
+        (out / "preprocess.log").unlink()  # it holds paths, which must not make the data look new
+
+    def train(self, name: str, turns: Sequence[Path], flags: Sequence[str], *after: Path) -> Path:
+        """The folders of binarized data take turns by epoch. `after` are any further inputs."""
+
+        def make(folder: Path) -> None:
+            data = ":".join(map(str, turns))
+            command = [sys.executable, "-m", "fairseq_cli.train", data, *_PLUGIN]
+            self._run(name, [*self._launcher, *command, "--save-dir", folder, *flags])
+
+        learned_from = [
+            path for each in turns for path in sorted(each.iterdir()) if path.name[:5] != "test."
+        ]
+        return self.step(name, make, flags, [*learned_from, *after], resumes=True)
+
+    def _run(self, name: str, command: Sequence[str | Path]) -> None:
+        log = self.work / "logs" / f"{name}.log"
+        log.parent.mkdir(exist_ok=True)
+        last: deque[str] = deque(maxlen=8)
+        with (
+            log.open("a", encoding="utf-8", buffering=1) as out,
+            subprocess.Popen(
+                command,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.STDOUT,
+                encoding="utf-8",
+                errors="replace",
+            ) as process,
+        ):
+            out.write(f"$ {shlex.join(map(str, command))}\n")
+            for line in process.stdout or ():
+                out.write(line)
+                last.append(line[:300].rstrip())
+                if _SHOWN.search(line):
+                    self.report(line.rstrip())
+        if process.returncode:
+            raise AmrError("\n".join([f"{name} failed; the whole log is {log}", *last]))
+
+
+def _write(path: Path, text: str) -> None:
+    with write_text(path) as out:
+        out.write(text)
+
+
+def _fingerprint(settings: str, inputs: Iterable[str | Path]) -> str:
+    digest = hashlib.sha256(settings.encode(errors="replace"))
+    for path in map(Path, inputs):
+        if not path.exists():
+            raise InputError("not found", str(path))
+        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
+            with file.open("rb") as stream:
+                while block := stream.read(1 << 20):
+                    digest.update(block)
+            digest.update(b"\0")
+    return digest.hexdigest()
