@@ -5,30 +5,25 @@ from pathlib import Path
 
 from fairseq_amr.classical.options import SYSTEMS as _CLASSICAL
 from fairseq_amr.errors import ModelError
-from fairseq_amr.model_folder import read_manifest
+from fairseq_amr.model_folder import locate_model, read_manifest
 from fairseq_amr.registration import register
 from fairseq_amr.system import Model
 
 
 def load(model: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Model:
-    """Load a model folder or a fairseq checkpoint. No code stored in either is ever run.
+    """Load a built-in model, a model folder or a fairseq checkpoint. No stored code is ever run.
 
     Args:
-        model: the path. There is no built-in model to fall back on, so None is an error.
+        model: a path, or the name of a built-in model: "default", which None stands for too, or
+            "best", which fetches its base model from the Hugging Face hub on first use. A folder
+            or a file of such a name in the working directory comes first.
         device: a torch device such as "cpu" or "cuda:1". By default a GPU, if there is one.
             The statistical and grammar-based systems always run on the CPU.
 
     Raises:
         ModelError: the model is missing, damaged, foreign, or from a newer release.
     """
-    if model is None:
-        raise ModelError(
-            "this release has no built-in model: name a model folder or a checkpoint, "
-            "such as work/demo/model after `bash recipes/demo/run.sh`"
-        )
-    path = Path(model).expanduser()
-    if not path.exists():
-        raise ModelError(f"{path}: no such model folder or checkpoint")
+    path = locate_model(model)
     if not path.is_dir():
         return _load_neural(path, device)
     system = read_manifest(path).system

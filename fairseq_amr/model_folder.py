@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ from fairseq_amr.errors import ModelError
 from fairseq_amr.formats import MODEL_FOLDER
 
 MANIFEST = "manifest.json"
+BUILT_IN = ("default", "best")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,6 +31,19 @@ class Manifest:
         if hashlib.sha256(content).hexdigest() != self.files.get(name):
             raise ModelError(f"{folder}: damaged model: {name} does not match its checksum")
         return content
+
+
+def locate_model(name: str | os.PathLike[str] | None) -> Path:
+    """A path that exists comes before a built-in model of that name. None is `default`."""
+    built_in = Path(__file__).with_name("builtin")
+    if name is None:
+        return built_in / BUILT_IN[0]
+    if (path := Path(name).expanduser()).exists():
+        return path
+    if os.fspath(name) in BUILT_IN:
+        return built_in / name
+    known = " and ".join(BUILT_IN)
+    raise ModelError(f"{path}: no such model folder or checkpoint; the built-in models are {known}")
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -10,7 +10,7 @@ import torch
 from fairseq_amr.errors import ModelError
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.models.storage import read_members
-from fairseq_amr.system import Hypothesis, Model
+from fairseq_amr.system import Hypothesis, Model, Request
 from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
 from fairseq_amr.transitions.derivation import describe_run
 
@@ -21,7 +21,7 @@ class NeuralModel(Model):
     def __init__(self, path: Path, device: str | None) -> None:
         members = read_members(path)
         self._default_search = members[0].search
-        self._task = AmrGraphTask(AmrGraphConfig(), members[0].dictionary)
+        self._dictionary = members[0].dictionary
         self._device = device or ("cuda" if torch.cuda.is_available() else "cpu")
         networks = [member.build() for member in members]
         for network in networks:
@@ -33,24 +33,28 @@ class NeuralModel(Model):
             raise ModelError(f"cannot use the device {self._device!r}: {reason}") from None
 
     def _search(
-        self, graphs: Sequence[Graph], nbest: int, beam: int | None, batch_size: int | None
+        self, graphs: Sequence[Graph], request: Request
     ) -> Iterator[tuple[int, list[Hypothesis]]]:
-        task, networks = self._task, self._networks
-        beam = max(beam or self._default_search.beam, nbest)
+        nbest, batch_size, networks = request.nbest, request.batch_size, self._networks
+        task = AmrGraphTask(AmrGraphConfig(faithful=request.faithful), self._dictionary)
+        beam = max(request.beam or self._default_search.beam, nbest)
         search = Namespace(beam=beam, lenpen=self._default_search.lenpen)
         generator = task.build_generator(networks, search)
         dataset = task.driver.inputs([task.dictionary.encode_graph(graph) for graph in graphs])
         budget = max(_NODES_TIMES_BEAM_IN_A_BATCH // beam, 1)
         for indices in dataset.batch_by_size(dataset.ordered_indices(), budget, batch_size):
             sample = dataset.sample(indices, self._device)
-            results = task.driver.search(generator, networks, sample)
+            results = task.search(generator, networks, sample)
             for index, found in zip(indices, results, strict=True):
-                yield int(index), [self._hypothesis(each, graphs[index]) for each in found[:nbest]]
+                yield (
+                    int(index),
+                    [self._hypothesis(task, each, graphs[index]) for each in found[:nbest]],
+                )
 
-    def _hypothesis(self, found: dict[str, Any], graph: Graph) -> Hypothesis:
+    def _hypothesis(self, task: AmrGraphTask, found: dict[str, Any], graph: Graph) -> Hypothesis:
         derivation = {}
         if cache_size := self._networks[0].cache_size:
-            phrases = [(choice, self._task.sentence(ids)) for choice, ids in found["phrases"]]
+            phrases = [(choice, task.sentence(ids)) for choice, ids in found["phrases"]]
             derivation = describe_run(graph, phrases, cache_size)
-        sentence = self._task.sentence(found["tokens"].tolist())
+        sentence = task.sentence(found["tokens"].tolist())
         return Hypothesis(sentence, float(found["score"]), found["reached_limit"], derivation)

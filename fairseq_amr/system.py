@@ -4,7 +4,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 import penman
 
@@ -24,6 +24,7 @@ class Hypothesis:
         sentence: the finished text, on one line.
         score: what the search ranked it by; higher is better. For a neural model, the natural log
             of its probability, divided by its length to the power of the length penalty.
+            A faithful search takes off what it charges for each fault.
         reached_limit: the search stopped it at the length limit, so it may be unfinished.
         derivation: how the system came to it, in values that JSON can hold. `cache_transition`
             gives `actions` and `phrases`, a statistical system `derivation` and `features`; the
@@ -36,6 +37,13 @@ class Hypothesis:
     reached_limit: bool = False
     derivation: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
     report: Report = field(default=Report(), repr=False, compare=False)
+
+
+class Request(NamedTuple):
+    nbest: int
+    beam: int | None
+    batch_size: int | None
+    faithful: bool
 
 
 class Model(ABC):
@@ -57,6 +65,8 @@ class Model(ABC):
             beam: the width of the search; by default the one stored with the model.
             batch_size: the most graphs to search at once; by default chosen by their size.
             progress: show a progress bar on standard error.
+            faithful: search for a sentence that has all of the graph's names, numbers and
+                negations, and no others. If False, the model's own plain search.
 
         Raises:
             InputError: a graph is broken. The message gives its index, the line and the cause.
@@ -108,7 +118,7 @@ class Model(ABC):
 
         if not graphs:
             return []
-        found = self._search(graphs, nbest, beam, batch_size)
+        found = self._search(graphs, Request(nbest, beam, batch_size, faithful))
         results = dict(tqdm(found, total=len(graphs), unit="graph", disable=not progress))
         return [
             [replace(h, report=report_on(graph, h.sentence)) for h in results[index]]
@@ -117,7 +127,7 @@ class Model(ABC):
 
     @abstractmethod
     def _search(
-        self, graphs: Sequence[Graph], nbest: int, beam: int | None, batch_size: int | None
+        self, graphs: Sequence[Graph], request: Request
     ) -> Iterator[tuple[int, list[Hypothesis]]]:
         """Each graph's index with its hypotheses, in any order."""
 

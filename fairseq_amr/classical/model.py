@@ -6,7 +6,7 @@ import math
 import zlib
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
 
@@ -17,14 +17,16 @@ from fairseq_amr.classical.search.scorer import Scorer
 from fairseq_amr.classical.tokens import finish
 from fairseq_amr.classical.tree import trees_of
 from fairseq_amr.errors import ModelError
+from fairseq_amr.faithful.faults import Judge
 from fairseq_amr.formats import GRAMMAR
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.lm.arpa import arpa_lines, read_arpa
 from fairseq_amr.lm.model import NgramModel
 from fairseq_amr.model_folder import read_manifest, write_folder
-from fairseq_amr.system import MAX_BEAM, Hypothesis, Model
+from fairseq_amr.system import MAX_BEAM, Hypothesis, Model, Request
 
 _GRAMMAR_FILE, _LM_FILE = "grammar.json.gz", "lm.arpa.gz"
+_CANDIDATES, _GRAVE = 5, 1000.0  # of a faithful search, and what it charges for a grave fault
 _DERIVATIONS_A_SENTENCE = 50  # many derivations say the same
 
 
@@ -53,6 +55,12 @@ def write_model(
     )
 
 
+def _faithful_first(graph: Graph, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
+    judge = Judge(graph)
+    charged = (replace(h, score=h.score - _GRAVE * judge(h.sentence).grave) for h in hypotheses)
+    return sorted(charged, key=lambda each: -each.score)
+
+
 class ClassicalModel(Model):
     def __init__(self, folder: Path) -> None:
         manifest = read_manifest(folder)
@@ -75,13 +83,19 @@ class ClassicalModel(Model):
         return [self._hypothesis([each]) for each in self._derivations(search, nbest, beam)]
 
     def _search(
-        self, graphs: Sequence[Graph], nbest: int, beam: int | None, batch_size: int | None
+        self, graphs: Sequence[Graph], request: Request
     ) -> Iterator[tuple[int, list[Hypothesis]]]:
+        beam = request.beam
+        nbest = max(request.nbest, _CANDIDATES) if request.faithful else request.nbest
         for index, graph in enumerate(graphs):
             *others, last = map(self.generator.plan, trees_of(graph))
             opening = [self._derivations(search, 1, beam)[0] for search in others]
             endings = self._derivations(last, nbest, beam)
-            yield index, [self._hypothesis([*opening, ending]) for ending in endings]
+            found = [self._hypothesis([*opening, ending]) for ending in endings]
+            yield (
+                index,
+                _faithful_first(graph, found)[: request.nbest] if request.faithful else found,
+            )
 
     def _derivations(self, search: Search, nbest: int, beam: int | None) -> list[Derivation]:
         goal: Item = search(self._scorer, max(beam or self._beam, nbest))

@@ -21,6 +21,7 @@ from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.files import STANDARD_INPUT, write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError, locate
+from fairseq_amr.evaluation.report import Report
 from fairseq_amr.system import MAX_BEAM
 
 
@@ -28,13 +29,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     width = whole_number(1, MAX_BEAM)
     add = parser.add_argument
     add("files", nargs="*", default=[STANDARD_INPUT], metavar="FILE", help=FILES_HELP)
-    add("--model", metavar="M", help="a model folder or a fairseq checkpoint")
+    add("--model", metavar="M", help="a model folder, a checkpoint, best, or default (the default)")
     add("--beam", type=width, metavar="N", help="default: the one stored with the model")
     add("--nbest", type=width, default=1, metavar="N", help="hypotheses a graph, in jsonl")
     add("--format", choices=FORMATS, default="text")
     add("-o", "--out", default="-", metavar="FILE", help="written whole or not at all")
     add("--keep-going", action="store_true", help="give a broken graph an empty line, then exit 1")
     add("--plain", action="store_true", help="the model's own search, in place of the faithful one")
+    add("--strict", action="store_true", help="exit 1 if a name, number or negation goes unsaid")
     add("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
     add("--batch-size", type=whole_number(1), metavar="N", help="the most graphs to search at once")
 
@@ -53,6 +55,7 @@ def run(args: argparse.Namespace) -> int:
                 graphs, args.nbest, args.beam, args.batch_size, progress, not args.plain
             )
         )
+        unfaithful = False
         for entry in entries:
             if isinstance(entry, Broken) and not entry.raw.holds_a_place:
                 continue
@@ -60,8 +63,21 @@ def run(args: argparse.Namespace) -> int:
             if isinstance(entry, Entry) and hypotheses[0].reached_limit:
                 message = "the sentence reached the length limit and may be unfinished"
                 report(f"warning: {locate(message, entry.source, entry.line)}")
+            if isinstance(entry, Entry) and args.strict and not hypotheses[0].report.faithful:
+                unfaithful = True
+                report(f"error: {locate(_lack(hypotheses[0].report), entry.source, entry.line)}")
             print(FORMATS[args.format](entry, hypotheses), file=out)
-    return 0 if len(graphs) == len(entries) else BAD_INPUT
+    return 0 if len(graphs) == len(entries) and not unfaithful else BAD_INPUT
+
+
+def _lack(found: Report) -> str:
+    wording = {
+        "name": "the name {!r}",
+        "number": "the number {}",
+        "negation": "the negation of {!r}",
+    }
+    lacks = [wording[each.kind].format(each.text) for each in found.unsaid if each.kind in wording]
+    return f"the sentence lacks {', '.join(lacks)}"
 
 
 def _read(files: list[str], keep_going: bool) -> Iterator[Entry | Broken]:

@@ -8,8 +8,8 @@ Only those before the bar, `num_words` of them, have embeddings and can be gener
 no symbol of its own is spelled: an opening (`<word>`, `#`, `:` or a first piece) and then bytes or
 further pieces. So binarized data keeps every name, and `<unk>` never occurs in it.
 
-The first line of the file carries the settings, any SentencePiece model, and for anonymised data
-the usual wordings of its entities.
+The first line of the file carries the settings, any SentencePiece model, the concepts that often
+go unsaid, and for anonymised data the usual wordings of its entities.
 """
 
 import base64
@@ -45,6 +45,7 @@ class GraphDictionary(Dictionary):
         self.settings = Settings()
         self.pieces: Pieces | None = None
         self.wordings: dict[str, str] = {}
+        self.saying_rates: dict[str, float] = {}
         self.num_words = self.nspecial
 
     @classmethod
@@ -131,6 +132,10 @@ class GraphDictionary(Dictionary):
     def _spellings(self) -> list[bytes]:
         return [_spelling(symbol) for symbol in self.symbols]
 
+    def insistence(self, concept: str) -> float:
+        """From 0, for a concept that training left unsaid at least half the time, to 1."""
+        return max(2 * self.saying_rates.get(concept, 1.0) - 1, 0.0)
+
     def to_text(self) -> str:
         text = io.StringIO()
         self.save(text)
@@ -156,6 +161,8 @@ class GraphDictionary(Dictionary):
         self.num_words = int(header["words"])
         self.pieces = Pieces(base64.b64decode(header["pieces"])) if header["pieces"] else None
         self.wordings = {key: str(text) for key, text in dict(header.get("wordings", {})).items()}
+        rates = dict(header.get("saying_rates", {}))
+        self.saying_rates = {label: float(rate) for label, rate in rates.items()}
 
     # What follows is fairseq's interface.
 
@@ -188,6 +195,7 @@ class GraphDictionary(Dictionary):
             "words": self.num_words,
             "pieces": base64.b64encode(self.pieces.model).decode() if self.pieces else None,
             "wordings": self.wordings,
+            "saying_rates": self.saying_rates,
         }
         return [_HEADER], [json.dumps(header)]
 

@@ -11,6 +11,7 @@ from fairseq_amr.corpus.files import read_lines
 from fairseq_amr.corpus.prepare import GRAPH, TEXT
 from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.saying import SayingRates
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.line import ROLE, decode_line, encode_line, is_word
 from fairseq_amr.graph.roles import uninverted
@@ -28,7 +29,7 @@ def build_dictionary(
     settings = Settings.read(prefix.parent)
     min_count = min_count if min_count > 0 else settings.min_count
     counts: Counter[str] = Counter()
-    wordings = WordingCounts()
+    wordings, rates = WordingCounts(), SayingRates()
     pairs = zip_longest(*(read_lines(f"{prefix}.{side}") for side in (GRAPH, TEXT)))
     for line, (graph, text) in enumerate(pairs, 1):
         if graph is None or text is None:
@@ -42,6 +43,7 @@ def build_dictionary(
             tokens = {*encode_line(anonymous.graph), *masked(text.split())}
         else:
             tokens = {*graph.split(), *text.split()}
+        rates.add(graph.split(), text.split())
         if settings.normalize_inverses:
             tokens = {token if is_word(token) else uninverted(token) or token for token in tokens}
         counts.update(tokens)
@@ -57,4 +59,5 @@ def build_dictionary(
         kept = dict(common[:max_words] if max_words > 0 else common)
     dictionary = GraphDictionary.build(settings, kept, roles, padding_factor)
     dictionary.wordings = wordings.usual()
+    dictionary.saying_rates = rates.lowered()
     return dictionary

@@ -5,15 +5,21 @@
 """
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from fairseq_amr.alignment.cues import SURE
 from fairseq_amr.text.escape import JOINER
 from fairseq_amr.text.forms import OPPOSITE
 from fairseq_amr.text.negation import NEGATOR
+from fairseq_amr.text.numbers import number_word
 from fairseq_amr.text.stems import stem
 
 NEGATION = "-"
-_CONCEPTS = {word: concept for concept, words in reversed(SURE.items()) for word in words}
+_CONCEPTS = {word: concept for concept, words in reversed(SURE.items()) for word in words} | {
+    number_word(value, ordinal=ordinal): str(value)
+    for value in range(21)
+    for ordinal in (False, True)
+}
 
 
 def word_classes(words: Sequence[str]) -> list[int]:
@@ -22,6 +28,7 @@ def word_classes(words: Sequence[str]) -> list[int]:
     return [first.setdefault(class_of(word), index) for index, word in enumerate(words)]
 
 
+@lru_cache(maxsize=200_000)
 def class_of(token: str) -> str:
     """The stem, or for a word of grammar, that of the concept which it says."""
     word = token.lower()

@@ -9,6 +9,7 @@ from torch import Tensor
 
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.pushes import PushIds
+from fairseq_amr.decoding.guide import Guide, Lexicon, Weights
 
 Hypotheses = list[list[dict[str, Any]]]  # for each graph, best first
 
@@ -35,6 +36,7 @@ class GraphGenerator(SequenceGenerator):
         super().__init__(models, dictionary, search_strategy=strategy, **options)
         self._cache_size = models[0].cache_size
         self._oracle_order = oracle_order
+        self.guidance: tuple[Lexicon, Weights] | None = None
         self._merges_runs = self._cache_size and not isinstance(search_strategy, Sampling)
         self.beam_size: int = min(self.beam_size, dictionary.num_words - 1)
         self._limit: tuple[float, float] = (self.max_len_a, self.max_len_b)
@@ -52,8 +54,15 @@ class GraphGenerator(SequenceGenerator):
         self.max_len_a: float = 0
         self.max_len_b: float = int((limits + nodes if self._cache_size else limits).max())
         self.vocab_size = pushes.first + graphs["copy_ids"].size(1) * self._cache_size
+        guide = None
+        if self.guidance:
+            guide = Guide(*self.guidance, graphs["written"], graphs["copy_ids"], self.vocab_size)
+        self.search.guide = guide
         # With no ids in the sample, the search numbers the graphs as `limits` does.
         results = super().generate(models, {"net_input": sample["net_input"]}, **options)
+        if guide:
+            for hypotheses, earnings in zip(results, guide.earnings, strict=True):
+                self._take_back(earnings, hypotheses)
         for hypotheses, limit in zip(results, limits.tolist(), strict=True):
             allowed = [h for h in hypotheses if h["positional_scores"].min() > _PENALTY / 2]
             distinct: dict[tuple[int, ...], dict[str, Any]] = {}
@@ -64,6 +73,13 @@ class GraphGenerator(SequenceGenerator):
                 distinct.setdefault(words if self._merges_runs else (rank,), hypothesis)
             hypotheses[:] = distinct.values()
         return results
+
+    def _take_back(self, earnings: float, hypotheses: list[dict[str, Any]]) -> None:
+        """Divided by the length, the guide's rewards would favour short sentences."""
+        power = self.len_penalty if self.normalize_scores else 0
+        for each in hypotheses:
+            each["score"] = each["score"] - earnings / len(each["tokens"]) ** power
+        hypotheses.sort(key=lambda each: -float(each["score"]))
 
 
 class _Bounds(NamedTuple):
@@ -88,6 +104,7 @@ class _BoundedSearch:
         self._strategy = strategy
         self._dictionary = dictionary
         self.bounds = _Bounds(0, torch.empty(0), 0, None)
+        self.guide: Guide | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._strategy, name)
@@ -97,6 +114,8 @@ class _BoundedSearch:
     ) -> tuple[Tensor, Tensor, Tensor]:
         """lprobs: (graphs, beam, words + slots + pushes); words: (graphs * beam, step + 1)"""
         lprobs[:, :, self._dictionary.unsayable] += _PENALTY
+        if self.guide:
+            self.guide.adjust(lprobs, words, graphs)
         fewest, limits, first_push, order = self.bounds
         pushed = (words >= first_push).sum(1).view(len(graphs), -1)  # (graphs, beam)
         full = limits[graphs, None] <= step - pushed

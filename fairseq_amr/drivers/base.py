@@ -61,6 +61,10 @@ class Driver(ABC):
     ) -> Hypotheses:
         """The generator's hypotheses, with `tokens` in the dictionary's ids and `reached_limit`."""
 
+    def guided(self, generator: Any, strength: float) -> Any:
+        """A new generator, set to steer toward the graph's content if it can. 1 is as usual."""
+        return generator
+
     def vary(self, sample: dict[str, Any]) -> dict[str, Any]:
         """What is trained on in place of a batch. fairseq seeds torch for each update."""
         if self.cfg.hide_labels:

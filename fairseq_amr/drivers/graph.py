@@ -14,6 +14,7 @@ from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.hiding import LabelHider
 from fairseq_amr.data.pushes import PushIds
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
+from fairseq_amr.decoding.guide import Weights, lexicon_of
 from fairseq_amr.decoding.placeholders import restore_entities
 from fairseq_amr.decoding.slots import spell_out
 from fairseq_amr.drivers._alignments import load_links, no_alignments
@@ -65,6 +66,10 @@ class GraphDriver(Driver):
         return stock_generator(
             self.dictionary, models, args, **{"seq_gen_cls": generator, **options}
         )
+
+    def guided(self, generator: Any, strength: float) -> Any:
+        generator.guidance = (lexicon_of(self.dictionary), Weights().times(strength))
+        return generator
 
     def search(
         self,

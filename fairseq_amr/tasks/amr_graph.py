@@ -28,8 +28,10 @@ from fairseq_amr.drivers.base import Driver, Split, refuse_flags
 from fairseq_amr.drivers.table import driver_for
 from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.formats import CHECKPOINT
+from fairseq_amr.model_folder import locate_model
 from fairseq_amr.models.safe_loading import allow_fairseq_checkpoints
 from fairseq_amr.models.storage import read_model
+from fairseq_amr.tasks._faithful import FaithfulSearch
 from fairseq_amr.tasks._interactive import Finisher, answer_lines, binarize_line
 from fairseq_amr.tasks._validation_bleu import batch_statistics, log_bleu
 
@@ -155,7 +157,7 @@ class AmrGraphTask(FairseqTask):
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         stored = None
         if self.cfg.init_model and not from_checkpoint:
-            stored = read_model(Path(self.cfg.init_model))
+            stored = read_model(locate_model(self.cfg.init_model))
             stored.impose_options(cfg)  # in place, so that checkpoints record the sizes
         model = super().build_model(cfg, from_checkpoint)
         self.drive(model)
@@ -182,7 +184,7 @@ class AmrGraphTask(FairseqTask):
         loss, sample_size, log = super().valid_step(sample, model, criterion)
         if self.cfg.eval_bleu:
             search = Namespace(**json.loads(self.cfg.eval_bleu_args))
-            results = self.driver.search(self.build_generator([model], search), [model], sample)
+            results = self.search(self.build_generator([model], search), [model], sample)
             hypotheses = [self.sentence(best["tokens"].tolist()) for best, *_ in results]
             references = [self.sentence(ids) for ids in sample["target"].tolist()]
             log |= batch_statistics(hypotheses, references)
@@ -204,7 +206,12 @@ class AmrGraphTask(FairseqTask):
             type(driver_for(m, self.dictionary, self.cfg)) is not type(self.driver) for m in models
         ):
             raise AmrError("these systems say different tokens, and cannot form an ensemble")
-        return self.driver.generator(models, args, **options)
+        if not self.cfg.faithful:
+            return self.driver.generator(models, args, **options)
+        if self.cfg.oracle_order or models[0].system == "parser":
+            raise AmrError("--faithful goes with neither a parser nor --oracle-order")
+        refuse_flags(args, ("score_reference", "prefix_size", "sampling"), "--faithful")
+        return FaithfulSearch(self.driver, models, args, options)
 
     def inference_step(
         self,
@@ -218,10 +225,21 @@ class AmrGraphTask(FairseqTask):
         if sample["net_input"].keys() == {"src_tokens", "src_lengths"}:
             step = partial(self.inference_step, generator, models)
             return answer_lines(sample["net_input"]["src_tokens"], self.driver, step)
-        results = self.driver.search(generator, models, sample, prefix_tokens)
+        results = self.search(generator, models, sample, prefix_tokens)
         if cut := sum(best.get("reached_limit", False) for best, *_ in results):
             logger.warning(f"{cut} of this batch's sentences reached the length limit")
         return results
+
+    def search(
+        self,
+        generator: Any,
+        models: list[Any],
+        sample: dict[str, Any],
+        prefix_tokens: Tensor | None = None,
+    ) -> Hypotheses:
+        if isinstance(generator, FaithfulSearch):
+            return generator(sample)
+        return self.driver.search(generator, models, sample, prefix_tokens)
 
     def sentence(self, ids: Iterable[int]) -> str:
         return self.dictionary.settings.finish(self.dictionary.tokens(ids))

@@ -1,0 +1,182 @@
+"""Steers a beam search toward saying each label of a graph, and no more often than it is there.
+
+Words are grouped into classes that say the same label ("go" and "went", "-" and "not"). A word
+earns a reward while its class is still owed, and pays once that is used up. A hypothesis that has
+said everything has earned the same sum as any other, so the reward only decides which ones stay in
+the beam. Closing the sentence while something is owed costs as well, at its full stop and not just
+at its end, so what is missing has to go inside it.
+
+Nothing is kept between steps: what has been said is counted from the words.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from fairseq_amr.data.batch import padded
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.word_classes import NEGATION, class_of
+from fairseq_amr.evaluation.content import content_with_nodes
+from fairseq_amr.faithful.faults import with_grammar_marked
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.text.escape import JOINER, escape
+
+_STOPS = {joiner + mark for joiner in ("", JOINER) for mark in ".?!"}
+_NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Weights:
+    """In nats. Chosen on the dev sets of the open mix."""
+
+    stall: float = 1.0  # against each word, once the last few have said nothing new
+    patience: int = 8
+    concept: float = 1.0  # for saying one
+    essential: float = 2.0  # for saying a number, a negation or a part of a name
+    repeat: float = 3.0  # against saying any of these once too often
+    invention: float = 8.0  # against a name, a number or a negation that the graph lacks
+    closing: float = 1.0  # against closing, as a share of the rewards still to be earned
+
+    def times(self, strength: float) -> "Weights":
+        return replace(
+            self, essential=strength * self.essential, invention=strength * self.invention
+        )
+
+
+class Lexicon:
+    """A dictionary's words by class."""
+
+    def __init__(self, dictionary: GraphDictionary) -> None:
+        self.dictionary = dictionary
+        self.members: dict[str, list[int]] = defaultdict(list)
+        self.facts: list[int] = []  # names, numbers and negations
+        self.stops = [dictionary.indices[s] for s in _STOPS if s in dictionary.indices]
+        for index in range(dictionary.nspecial, dictionary.num_words):
+            if (word := dictionary.symbols[index]).startswith("<"):
+                continue
+            self.members[name := class_of(word)].append(index)
+            # A piece with a capital may open any word.
+            is_fact = dictionary.pieces is None and _NAME_OR_NUMBER.fullmatch(word)
+            if word != NEGATION and (name == NEGATION or is_fact or name.isdigit() > (name == "1")):
+                self.facts.append(index)
+
+
+def lexicon_of(dictionary: GraphDictionary) -> Lexicon:
+    """Making one takes a moment, so it stays with its dictionary."""
+    if not hasattr(dictionary, "lexicon"):
+        dictionary.lexicon = Lexicon(dictionary)
+    return dictionary.lexicon
+
+
+class _Demand(NamedTuple):
+    """What a graph asks of one class."""
+
+    ids: list[int]
+    owed: int
+    mentions: int
+    reward: float
+
+
+class Guide:
+    """For one batch. Column 0 of its tables is for the words of no class."""
+
+    def __init__(
+        self,
+        lexicon: Lexicon,
+        weights: Weights,
+        graphs: Sequence[Graph],
+        copy_ids: Tensor,
+        vocabulary: int,
+    ) -> None:
+        self._weights, self._eos = weights, lexicon.dictionary.eos()
+        pad, device = lexicon.dictionary.pad(), copy_ids.device
+        demands = [
+            [_Demand([pad], 0, 0, 0.0), *_demands(graph, ids, lexicon, weights)]
+            for graph, ids in zip(graphs, copy_ids.tolist(), strict=True)
+        ]
+        ids = [[index for each in row for index in each.ids] for row in demands]
+        columns = [[place for place, each in enumerate(row) for _ in each.ids] for row in demands]
+        self._ids = padded(ids, pad).to(device)  # (graphs, members)
+        self._columns = padded(columns, 0).to(device)
+        self._column_of = self._ids.new_zeros(len(graphs), vocabulary)
+        self._column_of.scatter_(1, self._ids, self._columns)
+        self._owed, self._mentions, self._rewards = (  # (graphs, classes)
+            pad_sequence([torch.tensor([each[part] for each in row]) for row in demands], True).to(
+                device
+            )
+            for part in (1, 2, 3)
+        )
+        self._facts = torch.tensor(lexicon.facts, dtype=torch.long, device=device)
+        self._foreign = self._column_of[:, self._facts] == 0  # (graphs, facts)
+        self._stops = lexicon.stops
+        one_sentence = [graph.nodes[0].label != "multi-sentence" for graph in graphs]
+        self._one_sentence = torch.tensor(one_sentence, device=device)
+
+    @property
+    def earnings(self) -> list[float]:
+        """For each graph, the rewards of a sentence that says it all."""
+        return (self._owed * self._rewards).sum(1).tolist()
+
+    def adjust(self, lprobs: Tensor, words: Tensor, graphs: Tensor) -> None:
+        """lprobs: (graphs, beam, ids), changed in place; words: (graphs * beam, length)"""
+        size, beam = lprobs.shape[:2]
+        owed, mentions, rewards = (
+            table[graphs, None] for table in (self._owed, self._mentions, self._rewards)
+        )
+        columns = self._column_of[graphs[:, None, None], words.view(size, beam, -1)]
+        said = _counts(columns, owed.size(2))  # (graphs, beam, classes)
+        earlier = _counts(columns[:, :, : -self._weights.patience], owed.size(2))
+        stalled = ((said == earlier) | (earlier >= mentions)).all(2, keepdim=True)
+        stall = self._weights.stall * stalled * (words.size(1) > self._weights.patience)
+
+        gains = rewards * (said < owed) + stall * (said < mentions)
+        gains -= self._weights.repeat * ((said >= mentions) & (owed > 0))
+        if stall.any():
+            lprobs -= stall
+            lprobs[:, :, [self._eos, *self._stops]] += stall
+        members, ids = (
+            table[graphs, None].expand(-1, beam, -1) for table in (self._columns, self._ids)
+        )
+        lprobs.scatter_add_(2, ids, gains.gather(2, members).to(lprobs))
+        lprobs[:, :, self._facts] -= self._weights.invention * self._foreign[graphs, None]
+
+        debt = self._weights.closing * ((owed - said).clamp_min(0) * rewards).sum(2)
+        lprobs[:, :, self._eos] -= debt
+        lprobs[:, :, self._stops] -= (debt * self._one_sentence[graphs, None])[..., None]
+
+
+def _counts(columns: Tensor, classes: int) -> Tensor:
+    counts = columns.new_zeros(*columns.shape[:2], classes)
+    return counts.scatter_add_(2, columns, torch.ones_like(columns))
+
+
+def _demands(
+    graph: Graph, copy_ids: list[int], lexicon: Lexicon, weights: Weights
+) -> list[_Demand]:
+    classes = [class_of(escape(node.label)) for node in graph.nodes]
+    mentions = Counter(classes[edge.target] for edge in graph.edges) + Counter(classes[:1])
+    rewards: dict[str, list[float]] = defaultdict(list)
+    for item, nodes in content_with_nodes(with_grammar_marked(graph)):
+        for node in nodes:
+            reward = weights.essential
+            if item.kind == "concept" or item.text == "1":  # "a" says it too
+                label = escape(graph.nodes[node].label)
+                reward = weights.concept * lexicon.dictionary.insistence(label)
+            rewards[classes[node]].append(reward)
+    ids = {name: dict.fromkeys(lexicon.members.get(name, ())) for name in classes}
+    for name, index in zip(classes, copy_ids, strict=False):
+        ids[name][index] = None
+    if NEGATION in ids:  # a hyphen negates nothing
+        ids[NEGATION].pop(lexicon.dictionary.index(NEGATION), None)
+    return [
+        _Demand(
+            list(ids[name]), len(rewards[name]), mentions[name], max(rewards[name], default=0.0)
+        )
+        for name in ids
+    ]
