@@ -32,7 +32,7 @@ class CopyGeneratorCriterion(FairseqCriterion):
     def forward(
         self, model: Any, sample: dict[str, Any], reduce: bool = True
     ) -> tuple[Tensor, int, dict[str, Any]]:
-        mixture = model(**sample["net_input"], as_mixture=True)
+        mixture, side_loss = model.with_side_loss(sample["net_input"])
         target = model.get_targets(sample, mixture)  # (batch, length)
         padding = target == self.padding_idx
         generated, copied, mean = mixture.likelihood(target)
@@ -52,7 +52,11 @@ class CopyGeneratorCriterion(FairseqCriterion):
             "nsentences": sample["nsentences"],
             "sample_size": sample_size,
         }
-        return losses.sum() if reduce else losses, sample_size, log
+        if not reduce:
+            return losses, sample_size, log
+        if side_loss is None:
+            return losses.sum(), sample_size, log
+        return losses.sum() + side_loss, sample_size, log | {"side_loss": side_loss.detach()}
 
     @classmethod
     def reduce_metrics(cls, logging_outputs: list[dict[str, Any]]) -> None:
@@ -64,6 +68,8 @@ class CopyGeneratorCriterion(FairseqCriterion):
         metrics.log_scalar("nll_loss", nll_loss / tokens / math.log(2), tokens, round=3)
         metrics.log_derived("ppl", lambda meters: utils.get_perplexity(meters["nll_loss"].avg))
         metrics.log_scalar("copy_share", copied / tokens, tokens, round=3)
+        if side := [log["side_loss"] for log in logging_outputs if "side_loss" in log]:
+            metrics.log_scalar("side_loss", float(sum(side)) / size / math.log(2), size, round=3)
 
     @staticmethod
     def logging_outputs_can_be_summed() -> bool:

@@ -13,6 +13,7 @@ from fairseq_amr.data.batch import GraphBatch
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.word_vectors import read_word_vectors
 from fairseq_amr.errors import ModelError
+from fairseq_amr.models.borrowed_vectors import HUB_PREFIX, borrow_word_vectors
 from fairseq_amr.models.config import ModelConfig, check, flag_of, options_of
 from fairseq_amr.models.decoder import Decoder, Distribution
 from fairseq_amr.models.encoders import build_encoder
@@ -66,11 +67,17 @@ class GraphModel(FairseqEncoderDecoderModel):
         """Whether it learns to say copy slots. If not, its targets hold none."""
         return getattr(self.config, "copying", "gate") == "gate"
 
+    def with_side_loss(self, net_input: dict[str, Any]) -> tuple[Distribution, Tensor | None]:
+        """For training: the mixture, and the weighted sum of any auxiliary losses."""
+        return self(**net_input, as_mixture=True), None
+
     def start_from_scratch(self) -> None:
         """The part of initialisation that is too slow, or needs a file, to do on every load."""
         dictionary = self.encoder.dictionary
         if path := self.config.encoder_embed_path:
-            ids, vectors = read_word_vectors(path, dictionary, self.config.encoder_embed_dim)
+            read = borrow_word_vectors if path.startswith(HUB_PREFIX) else read_word_vectors
+            source = path.removeprefix(HUB_PREFIX)
+            ids, vectors = read(source, dictionary, self.config.encoder_embed_dim)
             self.encoder.embedding.start_from(ids, vectors)
             logger.info(f"{len(ids):,} of {dictionary.num_words:,} words start from {path}")
 

@@ -44,7 +44,7 @@ class ModelConfig(FairseqDataclass):
     attention_heads: int = option(2, "heads of every Transformer attention")
     encoder_layers: int = option(8, "encoder layers, or steps of the graph LSTM or the GGNN")
     dropout: float = option(0.3, "dropout on input embeddings and after each attention or LSTM")
-    encoder_embed_path: str = option("", "GloVe or word2vec text file to start embeddings from")
+    encoder_embed_path: str = option("", "GloVe or word2vec file, or hf:MODEL, for the embeddings")
     share_all_embeddings: bool = option(False, "use the word embeddings as output weights")
     scale_fusion_gate: bool = option(False, "keep the graph layers' gates from saturating")
     child_order: str = option("annotated", "of a linearisation: annotated or random")

@@ -38,6 +38,12 @@ class CopyDecoder(Decoder):
     def mixture(
         self, words: Tensor, memory: Memory, incremental_state: IncrementalState | None = None
     ) -> Distribution:
+        return self.with_states(words, memory, incremental_state)[0]
+
+    def with_states(
+        self, words: Tensor, memory: Memory, incremental_state: IncrementalState | None = None
+    ) -> tuple[Distribution, Tensor]:
+        """`mixture`, and the last layer's states: (graphs, rows_per_graph * length, dim)"""
         searching = incremental_state is not None
         history = self.state_in(incremental_state, lambda: History(memory)) if searching else None
         start = history.length if history else 0
@@ -60,6 +66,5 @@ class CopyDecoder(Decoder):
             mask = padding + feedback.attention_bias(index, said) if feedback else padding
             states = layer(states, memory, mask, history)
         states = memory.by_graph(states)
-        return self.generator(
-            states, memory, feedback.copy_bias(states, said) if feedback else None
-        )
+        bias = feedback.copy_bias(states, said) if feedback else None
+        return self.generator(states, memory, bias), states

@@ -5,17 +5,20 @@ from typing import Any, ClassVar
 
 import torch
 from fairseq.models import register_model, register_model_architecture
-from torch import nn
+from torch import Tensor, nn
 
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.word_classes import word_classes
+from fairseq_amr.errors import ModelError
 from fairseq_amr.models.base import GraphModel
 from fairseq_amr.models.config import ModelConfig, check_choice, option
 from fairseq_amr.models.copy_decoder import CopyDecoder
+from fairseq_amr.models.decoder import Distribution
 from fairseq_amr.modules.copy import CopyGenerator
 from fairseq_amr.modules.embedding import WordEmbedding
 from fairseq_amr.modules.feedback import CopyFeedback
 from fairseq_amr.modules.generated import PlainGenerator
+from fairseq_amr.modules.reconstruction import GraphReconstruction
 from fairseq_amr.text.stems import stem_classes
 
 
@@ -27,6 +30,7 @@ class GraphTransformerConfig(ModelConfig):
     project_copy_scores: bool = option(False, "score nodes by a learned, scaled dot product")
     copy_feedback: bool = option(False, "tell the decoder which nodes it has said")
     track_function_words: bool = option(False, "in that feedback, 'me' says i and 'not' says -")
+    reconstruct_graph: float = option(0.0, "weight of an auxiliary loss that rebuilds the edges")
     copying: str = option("gate", "gate: learned; or none")
 
 
@@ -34,6 +38,23 @@ class GraphTransformerConfig(ModelConfig):
 class GraphTransformer(GraphModel):
     system = "graph_transformer"
     config_type: ClassVar[type[ModelConfig]] = GraphTransformerConfig
+
+    def __init__(self, config: GraphTransformerConfig, dictionary: GraphDictionary) -> None:
+        super().__init__(config, dictionary)
+        if config.reconstruct_graph < 0:
+            raise ModelError(f"--reconstruct-graph must not be below 0: {config.reconstruct_graph}")
+        if config.reconstruct_graph:
+            sizes = (config.model_dim, dictionary.num_roles)
+            self.reconstruction = GraphReconstruction(*sizes, dictionary.pad())
+
+    def with_side_loss(self, net_input: dict[str, Any]) -> tuple[Distribution, Tensor | None]:
+        if not (weight := self.config.reconstruct_graph):
+            return super().with_side_loss(net_input)
+        words = net_input["prev_output_tokens"]
+        mixture, states = self.decoder.with_states(
+            words, self.encoder.forward_torchscript(net_input)
+        )
+        return mixture, weight * self.reconstruction(states, words, net_input["graphs"])
 
     @classmethod
     def _node_state_gain(cls, config: GraphTransformerConfig) -> float:
