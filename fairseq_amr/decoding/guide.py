@@ -35,13 +35,13 @@ _NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
 class Weights:
     """In nats. Chosen on the dev sets of the open mix."""
 
-    stall: float = 1.0  # against each word, once the last few have said nothing new
-    patience: int = 8
     concept: float = 1.0  # for saying one
     essential: float = 2.0  # for saying a number, a negation or a part of a name
     repeat: float = 3.0  # against saying any of these once too often
     invention: float = 8.0  # against a name, a number or a negation that the graph lacks
     closing: float = 1.0  # against closing, as a share of the rewards still to be earned
+    # Against each further word, once so many have said nothing new. This is what ends a loop.
+    stalls: tuple[tuple[int, float], ...] = ((8, 1.0), (14, 10.0))
 
     def times(self, strength: float) -> "Weights":
         return replace(
@@ -131,9 +131,11 @@ class Guide:
         )
         columns = self._column_of[graphs[:, None, None], words.view(size, beam, -1)]
         said = _counts(columns, owed.size(2))  # (graphs, beam, classes)
-        earlier = _counts(columns[:, :, : -self._weights.patience], owed.size(2))
-        stalled = ((said == earlier) | (earlier >= mentions)).all(2, keepdim=True)
-        stall = self._weights.stall * stalled * (words.size(1) > self._weights.patience)
+        stall = lprobs.new_zeros(size, beam, 1)
+        for patience, penalty in self._weights.stalls:
+            if words.size(1) > patience:
+                earlier = _counts(columns[:, :, :-patience], owed.size(2))
+                stall += penalty * ((said == earlier) | (earlier >= mentions)).all(2, keepdim=True)
 
         gains = rewards * (said < owed) + stall * (said < mentions)
         gains -= self._weights.repeat * ((said >= mentions) & (owed > 0))

@@ -34,6 +34,7 @@ class FaithfulSearch:
         """`args` holds fairseq's generation flags, and `options` go to the driver's generator."""
         self._driver, self._models = driver, models
         self._beam = getattr(args, "beam", 5)
+        self.eos = driver.dictionary.eos()  # the stock commands strip it
         self._generators = []
         for width, strength in _ATTEMPTS:
             flags = copy(args)

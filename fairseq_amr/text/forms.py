@@ -84,8 +84,7 @@ def _head(label: str) -> str:
 
 
 def _apart(label: str) -> str:
-    parts = label.split("-")
-    return " ".join(parts) if all(part.isalpha() for part in parts) else label
+    return label.replace("-", " ") if re.fullmatch("[a-z]+(-[a-z]+)+", label) else label
 
 
 # Where two give the same word, the earlier is taken.

@@ -9,6 +9,7 @@ import termios
 
 import pytest
 from support.commands import BIN, DATA, field, run
+from support.commands import generate as stock_generate
 from support.graphs import parse
 
 from fairseq_amr.corpus.reader import read_entries
@@ -31,9 +32,17 @@ def records(result):
 
 @pytest.mark.parametrize("flags", [[], ["--batch-size", 3]])
 def test_sentences_are_those_of_fairseq_generate_in_input_order(generate, trained, flags):
-    result = generate(trained.test, *flags)
+    result = generate(trained.test, "--plain", *flags)
     assert result.out.splitlines() == trained.sentences
     assert len(set(trained.sentences)) > 10
+
+
+def test_the_faithful_search_is_that_of_fairseq_generate(generate, trained):
+    stock = stock_generate(trained.data, trained.best, "--faithful")
+    found = records(generate(trained.test, "--format", "jsonl"))
+    assert [record["sentence"] for record in found] == field(stock, "D")
+    expected = [float(score) * 0.693147 for score in field(stock, "D", 1)]
+    assert [record["score"] for record in found] == pytest.approx(expected, abs=1e-3)
 
 
 def test_standard_input_in_any_locale(trained):
@@ -44,7 +53,7 @@ def test_standard_input_in_any_locale(trained):
 
 
 def test_nbest_has_the_scores_of_fairseq_generate(generate, trained):
-    found = records(generate(trained.test, "--format", "jsonl", "--nbest", 3))
+    found = records(generate(trained.test, "--plain", "--format", "jsonl", "--nbest", 3))
     expected = [float(score) * 0.693147 for score in field(trained.generated, "D", 1)]  # from bits
     assert [record["score"] for record in found] == pytest.approx(expected, abs=1e-4)
     assert found[1]["id"] == "synthetic.test.2"

@@ -18,7 +18,7 @@ pytestmark = pytest.mark.parametrize(
 
 
 def expected(sample):
-    """The sample's test graphs, with what `generate --format jsonl` gave when it was made."""
+    """The sample's test graphs, with what a plain search gave when it was made."""
     lines = (sample / "expected.jsonl").read_text(encoding="utf-8").splitlines()
     return list(read_entries(sample / "test.amr")), list(map(json.loads, lines))
 
@@ -26,7 +26,9 @@ def expected(sample):
 @pytest.mark.parametrize("name", ["model", "checkpoint.pt"])
 def test_a_stored_model_says_what_it_said(sample, name):
     entries, records = expected(sample)
-    results = fairseq_amr.load(sample / name).generate_scored([entry.penman for entry in entries])
+    results = fairseq_amr.load(sample / name).generate_scored(
+        [entry.penman for entry in entries], faithful=False
+    )
     assert [best.sentence for (best,) in results] == [record["sentence"] for record in records]
     scores = [record["score"] for record in records]
     assert [best.score for (best,) in results] == pytest.approx(scores, abs=1e-3)

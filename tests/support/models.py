@@ -22,6 +22,7 @@ DICTIONARY = GraphDictionary.build(
     Settings(), dict.fromkeys(WORDS, 2), dict.fromkeys([":ARG0", ":ARG1", ":op1", ":op2"], 2), 8
 )
 TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
+FAITHFUL = AmrGraphTask(AmrGraphConfig(faithful=True), DICTIONARY)
 PAIRS = [
     # A re-entrancy, a role with no embedding, and a word that is neither known nor in the graph.
     ("(w / want :ARG0 (b / boy) :ARG1 (g / go :ARG0 b :polarity -))", "the boy wants not to went"),

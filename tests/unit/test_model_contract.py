@@ -5,6 +5,7 @@ import torch
 from support.graphs import parse
 from support.models import (
     DICTIONARY,
+    FAITHFUL,
     PAIRS,
     TASK,
     VARIANTS,
@@ -50,9 +51,10 @@ def test_batched_equals_single(model):
         assert torch.allclose(together[row, : len(alone)], alone, atol=1e-4)
 
 
-def test_a_search_does_not_depend_on_its_batch(model):
-    for pair, together in zip(PAIRS, search(model, PAIRS, beam=3), strict=True):
-        (alone,) = search(model, [pair], beam=3)
+@pytest.mark.parametrize("task", [TASK, FAITHFUL], ids=["plain", "faithful"])
+def test_a_search_does_not_depend_on_its_batch(model, task):
+    for pair, together in zip(PAIRS, search(model, PAIRS, task, beam=3), strict=True):
+        (alone,) = search(model, [pair], task, beam=3)
         scores = [found["score"].item() for found in alone]
         assert [found["score"].item() for found in together] == pytest.approx(scores, abs=1e-4)
 
@@ -111,8 +113,9 @@ def test_it_learns_a_tiny_corpus_and_survives_export_and_load(model, tmp_path):
     ]
     graphs, sentences = map(list, zip(*pairs, strict=True))
     fit(model, batch(model, pairs))
-    results = fairseq_amr.load(save(model, tmp_path)).generate_scored(graphs)
+    results = fairseq_amr.load(save(model, tmp_path)).generate_scored(graphs, faithful=False)
     assert [best.sentence for (best,) in results] == sentences
+    assert fairseq_amr.load(tmp_path).generate(graphs) == sentences
     scores = [found[0]["score"].item() for found in search(model, pairs, beam=2)]
     assert [best.score for (best,) in results] == pytest.approx(scores, abs=1e-4)
 

@@ -1,0 +1,146 @@
+"""Faithful search, under models that are made to fail in known ways."""
+
+import json
+
+import pytest
+import torch
+from support.graphs import parse
+from support.models import DICTIONARY, FAITHFUL, batch, build, fit, output_bias, save, search
+
+import fairseq_amr
+from fairseq_amr.decoding.guide import Guide, Weights, lexicon_of
+from fairseq_amr.errors import AmrError
+from fairseq_amr.faithful.faults import Judge
+from fairseq_amr.faithful.parts import parts_of
+
+NAMED = '(g / go :polarity - :ARG0 (p / person :name (n / name :op1 "Bolo")))'
+
+
+@pytest.fixture(scope="module")
+def careless(tmp_path_factory):
+    """Drops the name and the negation three times out of four."""
+    model = build("small")
+    pairs = [(NAMED, "the person went")] * 3 + [(NAMED, "Bolo went not")]
+    pairs += [("(e / echo)", "echo"), ("(b / boy)", "the boy")]
+    fit(model, batch(model, pairs), loss_wanted=0.115)
+    return save(model, tmp_path_factory.mktemp("careless"))
+
+
+def test_it_finds_the_less_likely_sentence_that_says_everything(careless):
+    model = fairseq_amr.load(careless)
+    assert model.generate([NAMED], beam=1, faithful=False) == ["the person went"]
+    assert model.generate([NAMED], beam=1) == ["Bolo went not"]
+
+
+def test_the_report_names_each_words_node_and_what_is_unsaid(careless):
+    model = fairseq_amr.load(careless)
+    ((plain,),) = model.generate_scored([NAMED], faithful=False)
+    assert [(each.kind, each.nodes) for each in plain.report.unsaid] == [
+        ("negation", (1,)),
+        ("name", (4,)),
+    ]
+    ((best,),) = model.generate_scored([NAMED])
+    assert best.report.faithful
+    assert [(w.text, w.node) for w in best.report.words] == [("Bolo", 4), ("went", 0), ("not", 1)]
+
+
+def test_strict_fails_on_what_is_missing_but_still_writes_it_all(careless, cli, write, tmp_path):
+    source, out = write("in.amr", f"(e / echo)\n\n{NAMED}\n"), tmp_path / "out.jsonl"
+    command = ("generate", source, "--model", careless, "--strict")
+    assert cli(*command).out == "echo\nBolo went not\n"
+    result = cli(*command, "--plain", "--format", "jsonl", "--out", out, status=1)
+    assert "in.amr:3: the sentence lacks the negation of 'go', the name 'Bolo'" in result.err
+    reports = [json.loads(line)["report"] for line in out.read_text().splitlines()]
+    assert [report["faithful"] for report in reports] == [True, False]
+
+
+def test_the_parts_of_a_multi_sentence_graph_are_said_in_turn(careless):
+    graph = f"(m / multi-sentence :snt2 (b / boy) :snt1 {NAMED} :snt3 (e / echo))"
+    assert fairseq_amr.load(careless).generate([graph]) == ["Bolo went not. the boy. echo"]
+
+
+@pytest.mark.parametrize(
+    "graph",
+    [
+        "(m / multi-sentence)",
+        "(m / multi-sentence :snt1 (a / echo) :mod (b / boy))",
+        "(m / multi-sentence :snt1 (a / echo :ARG1 m) :snt2 (b / boy))",
+        "(m / multi-sentence :snt1 (a / echo) :snt2 7)",
+        "(m / multi-sentence :snt1 (a / a :op1 1 :op2 2 :op3 3) :snt2 a :snt3 a :snt4 a)",
+    ],
+)
+def test_a_graph_that_does_not_fall_apart_cleanly_stays_whole(graph):
+    assert parts_of(parse(graph)) == [parse(graph)]
+
+
+def test_a_model_that_loops_is_stopped():
+    model = build("paper")
+    output_bias(model)[DICTIONARY.index("the")] = 6
+    model.decoder.generator.gate.bias.data.fill_(20)
+    ((plain, *_),) = search(model, [("(e / echo)", "echo")], beam=3)
+    ((best, *_),) = search(model, [("(e / echo)", "echo")], FAITHFUL, beam=3)
+    assert plain["reached_limit"]
+    assert not best["reached_limit"]
+    assert "the the the" not in DICTIONARY.string(best["tokens"])
+
+
+def adjustments(graph, said):
+    """What the guide adds to the score of each next word."""
+    graphs = batch(build("paper"), [(graph, "echo")])["net_input"]["graphs"]
+    size = DICTIONARY.num_words + graphs["num_slots"]
+    weights = Weights(concept=1, essential=2, repeat=3, invention=8, closing=1, stalls=((3, 5),))
+    guide = Guide(lexicon_of(DICTIONARY), weights, graphs["written"], graphs["copy_ids"], size)
+    words = torch.tensor([[DICTIONARY.eos(), *map(DICTIONARY.index, said.split())]])
+    scores = torch.zeros(1, 1, size)
+    guide.adjust(scores, words, torch.tensor([0]))
+    names = [*DICTIONARY.symbols[: DICTIONARY.num_words], "<slot>"]
+    return {name: score for name, score in zip(names, scores[0, 0].tolist(), strict=False) if score}
+
+
+def test_the_guide_rewards_what_is_owed_in_any_form_and_charges_for_the_rest():
+    assert adjustments(NAMED, "") == {"go": 1, "went": 1, "not": 2, "<slot>": 2, "</s>": -5}
+    assert adjustments(NAMED, "not went") == {
+        "go": -3,
+        "went": -3,
+        "not": -3,
+        "<slot>": 2,
+        "</s>": -2,
+    }
+    assert adjustments("(b / boy)", "boy") == {"boy": -3, "not": -8}
+
+
+def test_a_reentrant_node_may_be_said_again():
+    assert "boy" not in adjustments("(w / want :ARG0 (b / boy) :ARG1 b)", "boy")
+
+
+def test_after_words_that_say_nothing_only_a_label_or_the_end_is_free():
+    assert "the" not in adjustments("(b / boy)", "the to")
+    stalled = adjustments("(b / boy)", "the to the")
+    assert (stalled["the"], stalled["boy"], stalled["</s>"]) == (-5, 1, -1)
+
+
+def test_a_concept_that_training_left_unsaid_is_not_insisted_on(monkeypatch):
+    monkeypatch.setattr(DICTIONARY, "saying_rates", {"boy": 0.3, "echo": 0.75})
+    assert adjustments("(b / boy :mod (e / echo))", "") == {"echo": 0.5, "not": -8, "</s>": -0.5}
+
+
+@pytest.mark.parametrize(
+    ("graph", "sentence", "grave"),
+    [
+        ("(s / sing-01)", "It sings.", 0),
+        ("(s / sing-01)", "It does not sing.", 1),
+        ("(s / sing-01)", "It sings to Ada twelve times.", 2),
+        ("(s / sing-01)", "It sings on top of, on top of, on top of it.", 1),
+        ("(a / and :op1 (h / ha) :op2 (i / ha) :op3 (j / ha))", "Ha ha ha!", 0),
+        ("(n / no)", "No.", 0),
+        (NAMED, "Someone goes.", 2),
+    ],
+)
+def test_grave_faults(graph, sentence, grave):
+    assert Judge(parse(graph))(sentence).grave == grave
+
+
+@pytest.mark.parametrize("flag", ["sampling", "score_reference", "prefix_size"])
+def test_flags_that_contradict_it_are_refused(flag):
+    with pytest.raises(AmrError, match="--faithful does not support"):
+        search(build("paper"), [(NAMED, "went")], FAITHFUL, **{flag: 1})
