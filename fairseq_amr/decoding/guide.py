@@ -28,6 +28,7 @@ from fairseq_amr.graph.graph import Graph
 from fairseq_amr.text.escape import JOINER, escape
 
 _STOPS = {joiner + mark for joiner in ("", JOINER) for mark in ".?!"}
+_LONGEST_PERIOD = 3
 _NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
 
 
@@ -38,7 +39,7 @@ class Weights:
     concept: float = 1.0  # for saying one
     essential: float = 2.0  # for saying a number, a negation or a part of a name
     repeat: float = 3.0  # against saying any of these once too often
-    invention: float = 8.0  # against a name, a number or a negation that the graph lacks
+    invention: float = 8.0  # against a name, a number or a negation that the graph lacks, or a loop
     closing: float = 1.0  # against closing, as a share of the rewards still to be earned
     # Against each further word, once so many have said nothing new. This is what ends a loop.
     stalls: tuple[tuple[int, float], ...] = ((8, 1.0), (14, 10.0))
@@ -147,6 +148,14 @@ class Guide:
         )
         lprobs.scatter_add_(2, ids, gains.gather(2, members).to(lprobs))
         lprobs[:, :, self._facts] -= self._weights.invention * self._foreign[graphs, None]
+
+        for period in range(1, min(_LONGEST_PERIOD, words.size(1) // 3) + 1):
+            recent = words[:, 1 - 3 * period :].view(size, beam, -1)
+            circling = (recent[:, :, period:] == recent[:, :, :-period]).all(2, keepdim=True)
+            if circling.any():  # the next word would finish a third round
+                wanted = (said < mentions).gather(2, columns[:, :, -period, None])
+                penalty = -self._weights.invention * (circling & ~wanted)
+                lprobs.scatter_add_(2, recent[:, :, -period, None], penalty.to(lprobs))
 
         debt = self._weights.closing * ((owed - said).clamp_min(0) * rewards).sum(2)
         lprobs[:, :, self._eos] -= debt

@@ -22,7 +22,7 @@ def careless(tmp_path_factory):
     model = build("small")
     pairs = [(NAMED, "the person went")] * 3 + [(NAMED, "Bolo went not")]
     pairs += [("(e / echo)", "echo"), ("(b / boy)", "the boy")]
-    fit(model, batch(model, pairs), loss_wanted=0.115)
+    fit(model, batch(model, pairs), loss_wanted=0.15)
     return save(model, tmp_path_factory.mktemp("careless"))
 
 
