@@ -6,3 +6,6 @@ MAX_DEPTH = 300  # penman's parser takes two of Python's 1,000 stack frames a le
 MAX_LABEL_CHARACTERS = 2_000
 MAX_SENTENCE_CHARACTERS = 100_000
 MAX_ENTRY_CHARACTERS = 10_000_000  # also the longest line
+
+# In each cache of facts about words, since a server meets new ones for ever.
+REMEMBERED_WORDS = 10_000

@@ -18,6 +18,7 @@ from typing import NamedTuple
 
 from fairseq_amr.alignment import cues
 from fairseq_amr.alignment.concepts import Concept, Kind
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.negation import NEGATOR, negated_base
 from fairseq_amr.text.numbers import IMPLICIT_ONE, MONTHS, numbers_in, parse_number
 from fairseq_amr.text.stems import lemmas, name_adjectives, stem
@@ -46,7 +47,7 @@ class Match(NamedTuple):
         return self.strength > LIKELY
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def plain(word: str) -> str:
     """A word or a label as rules and statistics see it.
 
@@ -105,7 +106,7 @@ def matches(
     return [Match(*place, strength) for place, strength in sorted(best.items())]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _word_keys(word: str) -> list[tuple[_Key, float]]:
     keys: list[tuple[_Key, float]] = [(("word", word), SAME)]
     parts = pieces(word)
@@ -163,12 +164,12 @@ def _span_keys(words: Sequence[str], openings: set[str]) -> Iterator[tuple[_Key,
                     yield ("compound", opening + stem(letters[last])), start, last + 1
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def is_number(word: str) -> bool:
     return (word.isalpha() or parse_number(word) is not None) and bool(numbers_in(word))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _concept_keys(text: str, kind: Kind, role: str) -> list[tuple[_Key, float]]:
     if kind is Kind.SILENT:
         return [(("word", "%"), SAME), (("word", "percent"), SAME)] * (text == "percentage-entity")

@@ -19,6 +19,7 @@ from typing import Any, NamedTuple
 from fairseq_amr.classical.lexicon import Choices
 from fairseq_amr.classical.search.forest import Cell, Symbol
 from fairseq_amr.classical.tokens import Words
+from fairseq_amr.limits import REMEMBERED_WORDS
 
 WEIGHTS = {"target given source": 0.4, "source given target": 0.1, "rarity": -0.3}
 
@@ -109,7 +110,7 @@ class RuleTable:
         return _parse(self._stored[source]) if source in self._stored else ()
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _parse(lines: str) -> tuple[Rule, ...]:
     rules = []
     for line in lines.split("\n"):

@@ -8,6 +8,7 @@ from functools import lru_cache
 from fairseq_amr.alignment.concepts import PRONOUNS
 from fairseq_amr.classical.tokens import HYPHEN, NAME, PLACEHOLDERS, Filled, Words
 from fairseq_amr.classical.tree import NEGATION, Concept
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.inflection import adverb_of, inflections, likely_tag, word_classes
 from fairseq_amr.text.numbers import number_word
 
@@ -65,7 +66,7 @@ def filled(concept: Concept, words: Words) -> Words:
     return tuple(Filled(word, concept.text) if word == concept.lemma else word for word in words)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _word_class(lemma: str, is_frame: bool, is_special: bool) -> str:
     if lemma in PLACEHOLDERS or lemma[-1].isdigit():
         return "name" if lemma == NAME else "number"
@@ -83,7 +84,7 @@ def _word_class(lemma: str, is_frame: bool, is_special: bool) -> str:
     return next((each for each in order if each in classes), unknown)
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _guessed_forms(lemma: str, is_frame: bool, is_constant: bool) -> dict[str, Words]:
     if lemma in PLACEHOLDERS:
         return {"NNP" if lemma == NAME else "CD": (lemma,)}
@@ -107,7 +108,7 @@ def _guessed_forms(lemma: str, is_frame: bool, is_constant: bool) -> dict[str, W
     return forms or {"X": tuple(parts)}
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _tag_of(lemma: str, is_frame: bool, is_constant: bool, words: Words) -> str:
     if not words:
         return NONE

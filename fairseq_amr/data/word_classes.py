@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from fairseq_amr.alignment.cues import SURE
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.escape import JOINER
 from fairseq_amr.text.forms import OPPOSITE
 from fairseq_amr.text.negation import NEGATOR
@@ -28,7 +29,7 @@ def word_classes(words: Sequence[str]) -> list[int]:
     return [first.setdefault(class_of(word), index) for index, word in enumerate(words)]
 
 
-@lru_cache(maxsize=200_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def class_of(token: str) -> str:
     """The stem, or for a word of grammar, that of the concept which it says."""
     word = token.lower()

@@ -17,6 +17,7 @@ from fairseq_amr.evaluation.content import content_with_nodes
 from fairseq_amr.evaluation.coverage import are_said
 from fairseq_amr.evaluation.vocabulary import FUNCTION_WORDS
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.negation import NEGATOR
 from fairseq_amr.text.stems import lemmas
 from fairseq_amr.text.word_cues import read_words
@@ -25,7 +26,7 @@ _PERSONS = frozenset({"i", "me", "my", "we", "us", "our", "you", "your"})
 _OFTEN_SILENT = frozenset({"be", "have", "do", "get", "let", "one", "away", "back", "then"})
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def is_content(word: str) -> bool:
     """Whether a graph should have a node for this word."""
     word = word.lower()
@@ -43,6 +44,10 @@ def agree(graph: Graph, sentence: str) -> bool:
     if any(is_content(word.text) and n not in explained for n, word in enumerate(words)):
         return False
     content = content_with_nodes(graph)
+    # A parser that cannot place a word tends to add it to a name.
+    names = [item.text for item, nodes in content if item.kind == "name" and len(nodes) > 1]
+    if any(_letters(name) not in _letters(sentence) for name in names):
+        return False
     negations = sum(item.kind == "negation" for item, _ in content)
     if sum(bool(NEGATOR.search(word.text.lower())) for word in words) > negations:
         return False
@@ -52,3 +57,7 @@ def agree(graph: Graph, sentence: str) -> bool:
         is_said or (item.kind == "concept" and nodes[0] in matched)
         for (item, nodes), is_said in zip(content, verdicts, strict=True)
     )
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))

@@ -4,6 +4,7 @@ import re
 from collections.abc import Set
 from functools import lru_cache
 
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.inflection import inflections
 from fairseq_amr.text.negation import NEGATOR, negated_base
 from fairseq_amr.text.stems import lemmas
@@ -34,7 +35,7 @@ _IRREGULAR_ADJECTIVES = [pair.split(":") for pair in _IRREGULAR.split()]
 _ADJECTIVE = re.compile(r"(.{3,}?)(i?ans?|ese|ish|ic|is?)")
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def is_ordinary(word: str) -> bool:
     """
     >>> [is_ordinary(word) for word in ("whose", "didn't", "mice", "oddly", "oslo")]

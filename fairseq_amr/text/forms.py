@@ -14,6 +14,7 @@ import re
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.derivation import adjective_of, agent_of, noun_of, opposite_of
 from fairseq_amr.text.escape import CAPITAL, JOINER, escape
 from fairseq_amr.text.inflection import adverb_of, inflections
@@ -149,7 +150,7 @@ def apply_forms(tokens: Iterable[str]) -> list[str]:
     return [word for text in texts for word in text.split()]
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _spellings(label: str) -> dict[str, tuple[str, ...]]:
     """Each form of a label, with its shortest spelling."""
     found: dict[str, tuple[str, ...]] = {label: (label,)}

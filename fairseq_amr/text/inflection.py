@@ -3,11 +3,13 @@
 import re
 from functools import lru_cache
 
+from fairseq_amr.limits import REMEMBERED_WORDS
+
 _CLASSES = {"V": "verb", "N": "noun", "J": "adjective", "R": "adverb"}
 _SUFFIX_TAGS = (("ly", "RB"), ("ing", "VBG"), ("ed", "VBN"), ("s", "NNS"))
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def inflections(lemma: str, guess: str = "") -> dict[str, str]:
     """The form for each tag. A word that the lexicon lacks is inflected by rule, if there is a
     `guess` at its class: "verb" or "noun".

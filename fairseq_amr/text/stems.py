@@ -8,6 +8,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from typing import Any
 
+from fairseq_amr.limits import REMEMBERED_WORDS
+
 
 def stem_classes(words: Sequence[str]) -> list[int]:
     """For each word, the index of the first word with the same stem."""
@@ -15,7 +17,7 @@ def stem_classes(words: Sequence[str]) -> list[int]:
     return [first.setdefault(stem(word.lower()), index) for index, word in enumerate(words)]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def stem(word: str) -> str:
     """The stem of a lower-case word."""
     known = _lemmas_by_tag(word)  # for irregular forms, which a stemmer does not know
@@ -44,7 +46,7 @@ def name_adjectives(name: str) -> set[str]:
     return guesses | {short if name.endswith("ny") else name}
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _lemmas_by_tag(word: str) -> dict[str, tuple[str, ...]]:
     from lemminflect import getAllLemmas
 

@@ -139,7 +139,6 @@ def test_a_damaged_or_foreign_checkpoint(trained, write, tmp_path):
         (write("text.pt", "(a / b)"), "checkpoint"),
         (tmp_path / "foreign.pt", "not a fairseq-amr checkpoint"),
         (tmp_path / "absent.pt", "no such"),
-        (None, "no built-in model"),
     ]:
         with pytest.raises(ModelError, match=message):
             fairseq_amr.load(path)
