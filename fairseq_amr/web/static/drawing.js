@@ -113,7 +113,7 @@ function drawnNode(node, index, graph) {
     svg("text", { "font-size": node.size }, node.text),
     svg(
       "g",
-      { class: "badge", transform: `translate(${node.width / 2 - 8} ${-node.height / 2 - 2})` },
+      { class: "badge", transform: `translate(${node.width / 2 + 4} ${node.height / 2 + 1})` },
       box({ width: 44, height: 14 }, 7),
       svg("text", { "font-size": 10 }, "unsaid"),
     ),

@@ -71,6 +71,9 @@ function select(index) {
 function replaceText(text, notes = []) {
   editor.setText(text);
   picker.replaceChildren();
+  shown = null;
+  drawing.showMessage("Reading…");
+  results.show(null);
   notify(...notes);
   read();
 }
