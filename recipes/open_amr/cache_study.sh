@@ -9,7 +9,7 @@ variants=("${@:2}")
 recipe() { bash "$ROOT/recipes/open_amr/run.sh" --work "$folder" --system "$@"; }
 
 predicted_order() {
-  fairseq-amr generate "$folder/corpus/test" --model "$folder/model" --format jsonl \
+  fairseq-amr generate "$folder/corpus/test" --model "$folder/model" --plain --format jsonl \
     --out "$folder/test.jsonl"
   python "$ROOT/recipes/concept_order.py" "$folder" --generated "$folder/test.jsonl" |
     tee "$folder/order.json"

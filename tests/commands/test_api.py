@@ -24,8 +24,8 @@ def texts(trained):
 
 
 def test_strings_and_penman_graphs_give_the_sentences_of_fairseq_generate(model, texts, trained):
-    assert model.generate(texts) == trained.sentences
-    assert model.generate(map(penman.decode, texts)) == trained.sentences
+    assert model.generate(texts, faithful=False) == trained.sentences
+    assert model.generate(map(penman.decode, texts), faithful=False) == trained.sentences
     assert model.generate([]) == []
 
 

@@ -26,8 +26,12 @@ def test_a_wheel_installed_elsewhere_generates_and_serves_the_stock_commands(tra
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
 
     model = shutil.copytree(trained.model, tmp_path / "moved model")
-    result = run(command, "generate", trained.test, "--model", model, cwd=tmp_path)
+    result = run(command, "generate", trained.test, "--model", model, "--plain", cwd=tmp_path)
     assert result.stdout.splitlines() == trained.sentences
+    built_in = run(command, "generate", stdin="(s / sleep-01 :ARG0 (o / otter))", cwd=tmp_path)
+    assert "otter" in built_in.stdout.lower()
+    for name in ("builtin/best/README.md", "web/static/vendor/dagre/README.txt"):
+        assert (packages / "fairseq_amr" / name).is_file()
 
     user_dir = Path(run(command, "user-dir", cwd=tmp_path).stdout.strip())
     assert user_dir == packages / "fairseq_amr"

@@ -1,4 +1,4 @@
-"""A trained model from PENMAN to finished sentences, as in `fairseq-amr generate`.
+"""A trained model from PENMAN to finished sentences, as in `fairseq-amr generate --plain`.
 
 Its lengths are its own, so the report gives them beside the references'.
 """
@@ -42,6 +42,6 @@ class Trained(TorchEngine):
     def _pass(self, pairs: list[Pair], size: int | None) -> Pass:
         graphs = [pair.graph for pair in pairs]
         start = self.now()
-        results = self._model.generate_scored(graphs, beam=BEAM, batch_size=size)
+        results = self._model.generate_scored(graphs, beam=BEAM, batch_size=size, faithful=False)
         seconds = self.now() - start
         return Pass(seconds, len(pairs), sum(len(best.sentence.split()) for (best,) in results))
