@@ -35,6 +35,43 @@ _WEBNLG_CATEGORIES = {  # with the most triples that an entry has
     "University": 7,
     "WrittenWork": 5,
 }
+_BOOKS = {  # with the repository under GITenberg, its commit, and the checksum
+    "a-little-princess_146.txt": (
+        "A-Little-Princess--13-Being-the-whole-story-of-Sara-Crewe-now-told-for-the-first-time_146",
+        "e72f25d1e897cfbe2837196cc9be7fd6b3484e7b",
+        "4734a85390c46fe0a08a2cdaacaa716862a7cf0d57990aafb3f8626d19263d9d",
+    ),
+    "alice-s-adventures-in-wonderland_11-0.txt": (
+        "Alice-s-Adventures-in-Wonderland_11",
+        "7f18748e114b994d5d9454d5793581bc0b9cf9d7",
+        "49a0b2726606e1290ac03a63978fa1dd1bd38a8d805704d98265f393533ea094",
+    ),
+    "andersen-s-fairy-tales_1597-0.txt": (
+        "Andersen-s-Fairy-Tales_1597",
+        "7061c8473942cec0e218a97ef9b10e4389a4ab01",
+        "694271fa06569b61c5c3041f08cca1d4ff92341ec8a867f6c38b23862edb3adb",
+    ),
+    "grimms-fairy-tales_2591-0.txt": (
+        "Grimms-Fairy-Tales_2591",
+        "9991a30953853be9b40751408c3ad0d3af314fb7",
+        "3090ed9c87b91509ee59a4d8124cc9f09b80d513c446124059bdb6f214a4481b",
+    ),
+    "the-happy-prince-and-other-tales_902-0.txt": (
+        "The-Happy-Prince-and-Other-Tales_902",
+        "3d89e2b69043d48f744ecac0a9b8f91fb53405b1",
+        "610dd0f6cc2731f07406ee1acfd62d1255be5008576e6c9fdc22032e4305b54e",
+    ),
+    "the-secret-garden_113-0.txt": (
+        "The-Secret-Garden_113",
+        "0031c0badd0d3fc83860c941d2f39d4aa345c51b",
+        "8a7aebc835ae37baef0f7b9362ed9fc6372a360e8001f9481c13acf9194cb483",
+    ),
+    "the-wonderful-wizard-of-oz_55.txt": (
+        "The-Wonderful-Wizard-of-Oz_55",
+        "d19a4315b7c6f4471de8840a1a81609b34841dff",
+        "18274f31ae11aea07ea9b4f707998636c6f75d784c60d7e8fea0b4d5c2d77af6",
+    ),
+}
 
 
 class Source(NamedTuple):
@@ -42,7 +79,7 @@ class Source(NamedTuple):
     remote: str  # repository, commit and folder
     names: list[str]
     sha256: str  # of the files one after another
-    first_part: tuple[str, int] | None = None  # the file is so many bytes from the start of another
+    first_part: tuple[str, int | None] | None = None  # so many bytes, or all, of another file
 
 
 def _webnlg_names(split: str) -> list[str]:
@@ -135,6 +172,16 @@ SOURCES = {
         ["test/testdata_with_lex.xml"],
         "43287905cbfe47697232d569ea6ff072d598282da2ea022bc435ca26b943cd93",
     ),
+    **{
+        f"gutenberg/{name}": Source(
+            "gutenberg",
+            f"GITenberg/{repository}/{commit}",
+            [name],
+            sha256,
+            first_part=(name.rpartition("_")[2], None),
+        )
+        for name, (repository, commit, sha256) in _BOOKS.items()
+    },
 }
 
 

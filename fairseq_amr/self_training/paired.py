@@ -38,7 +38,7 @@ _COMMON_FLAGS = (
 _PARSER_FLAGS = (
     "--arch parser --optimizer fused_adam --label-smoothing 0.05 --clip-norm 1 --weight-decay 0.05 "
     "--max-tokens 600 --max-train-words 32 --max-train-nodes 40 --lr-scheduler polynomial_decay "
-    "--disable-validation"
+    "--disable-validation --valid-subset train"  # fairseq loads that split all the same
 )
 _GENERATOR_FLAGS = "--optimizer adam --validate-interval 2"  # after the epochs on gold
 _PAIRS_IN_A_BATCH = 40

@@ -17,7 +17,10 @@ _STRAIGHTENED = (
 )
 # Markup, a lone single quote (which is dialect, or speech within speech), and front matter.
 _UNUSABLE = re.compile(r"""[][*|<>{}‘]|""|(?<![\ws])'(?![a-z]{1,2}\b)|[^\Ws]'(?!\w)|Gutenberg""")
-_HEADING = re.compile(r"(chapter|part|book) [0-9ivxlc]+\b(?! [a-z])|[ivxlc0-9]+\.$", re.IGNORECASE)
+_HEADING = re.compile(
+    r"(?i:chapter|part|book) [0-9IVXLC]+\b(?! [a-z])"
+    r"""|("?[A-Z]\S* |(of|the|in|a|and) )*[0-9]{1,2}\.$"""  # a table of contents, run together
+)
 _ENDING = re.compile(r'[.!?] ?"?$')
 _CLAUSE_BREAK = re.compile(r'(?<=\w)[;:] (?="?\w)')
 _OPENING_QUOTE = re.compile(r'(?<![^\s(])"(?=\S)')

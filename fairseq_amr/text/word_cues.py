@@ -36,7 +36,7 @@ def read_words(sentence: str) -> list[Word]:
     >>> [[form for form in word.forms if form] for word in read_words("Two didn't give up")]
     [['two', '2', 'Two'], ['did', 'do'], ["n't"], ['give', 'give-up'], ['up']]
     """
-    found = surface_words(sentence.replace("’", "'"))
+    found = surface_words(sentence.replace("’", "'").replace("\0", " "))
     texts = [part[:_MOST_CHARACTERS] for word in found for part in _without_negation(word)]
     words = []
     for place, text in enumerate(texts):
@@ -79,8 +79,8 @@ def _word(text: str) -> Word:
 def _base(word: str) -> str:
     """The word that this one is derived from, if the lexicon has a likely one.
 
-    >>> [_base(word) for word in ("happily", "swimmer", "creation", "otter")]
-    ['happy', 'swim', 'create', '']
+    >>> [_base(word) for word in ("happily", "swimmer", "adoration", "otter")]
+    ['happy', 'swim', 'adore', '']
     """
     for endings, replacement in _DERIVATIONS:
         if found := re.fullmatch(f"(.{{3,}}?)(?:{endings})", word):

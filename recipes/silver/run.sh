@@ -1,0 +1,27 @@
+#!/usr/bin/env bash
+# The open mix, and silver pairs from seven children's books, by paired training.
+#   AMR_EPOCHS  this many epochs on silver, each followed by one on gold (20)
+#   AMR_SILVER  use at most this many sentences of the books for the generator
+source "$(dirname "$0")/../stages.sh"
+source "$(dirname "$0")/stages.sh"
+
+AVERAGED=(best last)
+
+write_corpus() {
+  python "$ROOT/preprocess/open_amr.py" "$1"
+  python "$ROOT/preprocess/silver.py" "$1"
+  use_silver "$1" --text "$1"/books/* --parser-train "$1/parser" --samples 5000 \
+    ${AMR_SILVER:+--pairs "$AMR_SILVER"}
+}
+
+configure() {
+  [[ ${AMR_EPOCHS:-1} =~ ^[1-9][0-9]*$ ]] || wrong_call "AMR_EPOCHS must be a whole number above 0"
+  # A batch holds about 120 silver pairs, and the gold ones fill 88.
+  local batches=$((88 + $(cat "$WORK"/text/silver-*/train.text | wc -l) / 120))
+  small_data_schedule $((batches * ${AMR_EPOCHS:-20})) 1800
+  choose_by_bleu 10
+  TRAIN_FLAGS+=(--weight-decay 0.1)
+  TRAIN_INPUTS+=("$WORK"/bin/silver-*)
+}
+
+run_recipe "$@"
