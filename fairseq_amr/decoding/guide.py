@@ -3,8 +3,9 @@
 Words are grouped into classes that say the same label ("go" and "went", "-" and "not"). A word
 earns a reward while its class is still owed, and pays once that is used up. A hypothesis that has
 said everything has earned the same sum as any other, so the reward only decides which ones stay in
-the beam. Closing the sentence while something is owed costs as well, at its full stop and not just
-at its end, so what is missing has to go inside it.
+the beam. It is small, or all labels would come first and the grammar be dropped.
+Closing the sentence while something is owed costs more, at its full stop and not just at its end,
+so what is missing has to go inside it.
 
 Nothing is kept between steps: what has been said is counted from the words.
 """
@@ -36,11 +37,11 @@ _NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
 class Weights:
     """In nats. Chosen on the dev sets of the open mix."""
 
-    concept: float = 1.0  # for saying one
-    essential: float = 2.0  # for saying a number, a negation or a part of a name
-    repeat: float = 3.0  # against saying any of these once too often
+    concept: float = 0.3  # for saying one
+    essential: float = 0.8  # for saying a number, a negation or a part of a name
+    repeat: float = 1.5  # against saying any of these once too often
     invention: float = 8.0  # against a name, a number or a negation that the graph lacks, or a loop
-    closing: float = 1.0  # against closing, as a share of the rewards still to be earned
+    closing: float = 7.0  # against closing, as a multiple of the rewards still to be earned
     # Against each further word, once so many have said nothing new. This is what ends a loop.
     stalls: tuple[tuple[int, float], ...] = ((8, 1.0), (14, 10.0))
 

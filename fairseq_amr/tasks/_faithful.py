@@ -19,7 +19,7 @@ from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line, encode_line
 from fairseq_amr.text.escape import JOINER
 
-_ATTEMPTS = ((1, 1.0), (2, 2.5))  # times the beam, and times the guide's usual strength
+_ATTEMPTS = ((1, 1.0), (2, 4.0))  # times the beam, and times the guide's usual strength
 _WIDEST_RETRY = 32
 _GRAVE = 10.0  # off the score, which is a mean over tokens and rarely below -3
 _CONCEPT = 2.0  # nats off the sentence's log-probability

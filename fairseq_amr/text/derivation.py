@@ -40,7 +40,8 @@ def agent_of(verb: str) -> str:
 
 def opposite_of(word: str) -> str:
     guesses = [prefix + word for prefix in ("un", "im", "in", "il", "ir", "dis")] + [word + "less"]
-    return next(filter(inflections, guesses), word)
+    regular = word.endswith(("ed", "en", "ing", "ly", "able", "ful"))
+    return next(filter(inflections, guesses), "un" + word if regular else word)
 
 
 def _listed(word: str, rules: tuple[str, ...], tag: str) -> str | None:

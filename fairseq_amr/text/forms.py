@@ -162,6 +162,9 @@ def _spellings(label: str) -> dict[str, tuple[str, ...]]:
         if (base := derive(label)) != label:
             for name, inflect in _INFLECTIONS.items():
                 found.setdefault(inflect(base), (label, MARK + derived, MARK + name))
+    for name in ("en", "ing", "ly", "adj"):
+        if (base := _FORMS[MARK + name](label)) != label:
+            found.setdefault(_FORMS[OPPOSITE](base), (label, MARK + name, OPPOSITE))
     return found
 
 
