@@ -23,7 +23,7 @@ INFLECT = Settings(inflect=True)
         ("zorb", "zorbing", r"zorb \+ing"),
         ("good", "better", r"good \+more"),
         ("possible", "impossible", r"possible \+un"),
-        ("bias", "unbiased", r"bias \+en \+un"),
+        ("label", "unlabeled", r"label \+en \+un"),
         ("cell-line", "cell lines", r"cell-line \+apart \+s"),
         ("pick-up", "picks up", r"pick-up \+apart \+s"),
         ("pick-up", "picks it up", r"pick-up \+head \+s it up"),
