@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # The open mix, and silver pairs from seven children's books, by paired training.
 #   AMR_EPOCHS  this many epochs on silver, each followed by one on gold (20)
+#   AMR_ROUNDS  the sentences for each round of self-training, as in "2000 20000" (no round)
 #   AMR_SILVER  use at most this many sentences of the books for the generator
 source "$(dirname "$0")/../stages.sh"
 source "$(dirname "$0")/stages.sh"
@@ -10,8 +11,8 @@ AVERAGED=(best last)
 write_corpus() {
   python "$ROOT/preprocess/open_amr.py" "$1"
   python "$ROOT/preprocess/silver.py" "$1"
-  use_silver "$1" --text "$1"/books/* --parser-train "$1/parser" --samples 5000 \
-    ${AMR_SILVER:+--pairs "$AMR_SILVER"}
+  use_silver "$1" --text "$1"/books/* --parser-train "$1/parser" \
+    --samples ${AMR_ROUNDS-} ${AMR_SILVER:+--pairs "$AMR_SILVER"}
 }
 
 configure() {
