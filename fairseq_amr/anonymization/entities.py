@@ -49,9 +49,7 @@ class Anonymous(NamedTuple):
 
 
 def anonymize(graph: Graph) -> Anonymous:
-    children: list[list[Edge]] = [[] for _ in graph.nodes]
-    for edge in graph.edges:
-        children[edge.source].append(edge)
+    children = graph.outgoing()
     arrivals = {edge.target: edge for edge in reversed(graph.edges)}
     nodes, entities = list(graph.nodes), []
     dropped: set[Edge] = set()

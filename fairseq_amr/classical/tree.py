@@ -23,6 +23,7 @@ from fairseq_amr.alignment.concepts import PRONOUNS
 from fairseq_amr.classical.tokens import DATE, NAME, NUMBER
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.normalize import without_sense
+from fairseq_amr.graph.roles import NUMBERED_ROLE
 from fairseq_amr.text.numbers import MONTHS
 
 TOP = ":top"
@@ -33,7 +34,6 @@ MOST_CONCEPTS = 120  # in one sentence; it bounds the searches that are worse th
 _BLANK = '""'
 _MARKS = (":mode", ":refer-number", ":refer-person", ":aspect", ":modal-strength")
 _IGNORED = (":wiki", ":li")
-_LISTED = re.compile(r"(:op|:snt)([0-9]{1,9})")
 _WORDLIKE = re.compile(r"[a-z]+(-[a-z]+)*|[-+]|[0-9]|1[0-2]")
 _ORDINAL_ENDINGS = {"1": "st", "2": "nd", "3": "rd"}
 _DATE_PARTS = {":month": r"0?[1-9]|1[0-2]", ":day": r"[0-9]{1,2}", ":year": r"[0-9]{3,4}"}
@@ -190,7 +190,7 @@ def _in_order(graph: Graph, arcs: list[_Arc]) -> Iterator[_Arc]:
     lists = defaultdict(list)
     keyed = []
     for arc in arcs:
-        if listed := _LISTED.fullmatch(arc.role):
+        if listed := NUMBERED_ROLE.fullmatch(arc.role):
             lists[listed[1]].append((int(listed[2]), arc))
         else:
             keyed.append(((arc.role, graph.nodes[arc.target].label, 0), arc))

@@ -11,13 +11,11 @@ def distances_from_root(graph: Graph) -> list[int]:
     >>> distances_from_root(decode_line(line.split()))
     [0, 1, 1, 2]
     """
-    children: list[list[int]] = [[] for _ in graph.nodes]
-    for source, _, target in graph.edges:
-        children[source].append(target)
+    outgoing = graph.outgoing()
     distances = {0: 0}
     queue = [0]
     for node in queue:
-        for child in children[node]:
+        for _, _, child in outgoing[node]:
             if child not in distances:
                 distances[child] = distances[node] + 1
                 queue.append(child)

@@ -48,9 +48,7 @@ class Graph:
         cls, nodes: Sequence[Node], edges: Iterable[Edge]
     ) -> tuple["Graph", dict[int, int]]:
         """`rooted`, and the new number of each node that it kept."""
-        outgoing: list[list[Edge]] = [[] for _ in nodes]
-        for edge in edges:
-            outgoing[edge.source].append(edge)
+        outgoing = _by_source(len(nodes), edges)
         numbers = {0: 0}
         ordered = []
         pending = outgoing[0][::-1]
@@ -63,6 +61,10 @@ class Graph:
         graph = cls(tuple(nodes[index] for index in numbers), tuple(ordered))
         graph._check_limits()
         return graph, numbers
+
+    def outgoing(self) -> list[list[Edge]]:
+        """The edges that leave each node, in new lists."""
+        return _by_source(len(self.nodes), self.edges)
 
     def walk(self) -> Iterator[Step]:
         """The edges, each with what is needed to write it in brackets."""
@@ -88,3 +90,10 @@ class Graph:
         ):
             if size > limit:
                 raise InputError(f"the graph has {size:,} {what}; the limit is {limit:,}")
+
+
+def _by_source(num_nodes: int, edges: Iterable[Edge]) -> list[list[Edge]]:
+    outgoing: list[list[Edge]] = [[] for _ in range(num_nodes)]
+    for edge in edges:
+        outgoing[edge.source].append(edge)
+    return outgoing

@@ -28,9 +28,7 @@ def linearize(graph: Graph, *, shuffled: bool = False, brackets: bool = True) ->
     That order often follows the sentence's. `shuffled` replaces it by a random one, which is drawn
     from the graph's content: a graph gets the same one every time, and however it was written.
     """
-    children: list[list[Edge]] = [[] for _ in graph.nodes]
-    for edge in graph.edges:
-        children[edge.source].append(edge)
+    children = graph.outgoing()
     generator = _sort_and_seed(graph, children) if shuffled else None
 
     tokens: list[Token] = []

@@ -6,8 +6,8 @@ from collections.abc import Sequence
 
 from fairseq_amr.graph.graph import Edge
 
+NUMBERED_ROLE = re.compile(r"(:op|:snt)([0-9]{1,9})")  # of the items of a list
 _ARGUMENT = re.compile(r":arg(?=\d)")
-_NUMBERED = re.compile(r"(:op|:snt)([0-9]{1,9})")
 _NOT_INVERSE = {":consist-of", ":prep-on-behalf-of", ":prep-out-of"}
 
 
@@ -33,7 +33,7 @@ def in_numeric_order(edges: Sequence[Edge]) -> list[Edge]:
     """Sort each node's `:opN` and `:sntN` edges by N. All other edges keep their places."""
     families = defaultdict(list)
     for place, edge in enumerate(edges):
-        if numbered := _NUMBERED.fullmatch(edge.role):
+        if numbered := NUMBERED_ROLE.fullmatch(edge.role):
             families[edge.source, numbered[1]].append((int(numbered[2]), place))
     ordered = list(edges)
     for family in families.values():
