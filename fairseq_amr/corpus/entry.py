@@ -3,11 +3,11 @@
 Finding entries is cheap and sequential; parsing them is dear and can be spread over processes.
 """
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from fairseq_amr import limits
+from fairseq_amr.corpus.files import blamed
 from fairseq_amr.errors import InputError, locate
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.parser import Remark, parse_lines
@@ -25,13 +25,8 @@ class Entry:
     penman: str | None  # the graph as written, if it was written in PENMAN
     warnings: tuple[str, ...]
 
-    @contextmanager
-    def blamed(self) -> Iterator[None]:
-        """Give an InputError from the block this entry's file and, if it has none, line."""
-        try:
-            yield
-        except InputError as error:
-            raise InputError(error.cause, self.source, error.line or self.line) from None
+    def blamed(self) -> AbstractContextManager[None]:
+        return blamed(self.source, self.line)
 
 
 @dataclass(kw_only=True)
@@ -60,15 +55,13 @@ class RawEntry:
             raise InputError(cause, self.source, self.line)
         start, text = self.body[0][0], "\n".join(line for _, line in self.body)
         remarks: list[Remark] = []
-        try:
+        with blamed(self.source, start):
             if self.simplified:
                 graph = parse_simplified(text)
                 if not graph.edges and not (text.strip().isalpha() and text.islower()):
                     remarks.append(Remark(start, f"{text[:40]!r} is read as a graph of one node"))
             else:
                 graph, remarks = parse_lines(self.body)
-        except InputError as error:
-            raise InputError(error.cause, self.source, error.line or start) from None
         return Entry(
             source=self.source,
             line=start,

@@ -59,6 +59,15 @@ def encoding_fault(text: str, source: str, line: int) -> InputError | None:
     return None
 
 
+@contextmanager
+def blamed(source: str, line: int | None = None) -> Iterator[None]:
+    """Give an InputError from the block this file and, if it has none, this line."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(error.cause, source, error.line or line) from None
+
+
 def read_lines(path: str | Path) -> Iterator[str]:
     source = source_name(path)
     with open_text(path) as stream:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 from collections.abc import Sequence
 
-from fairseq_amr.corpus.files import source_name
+from fairseq_amr.corpus.files import blamed, source_name
 from fairseq_amr.errors import InputError
 from fairseq_amr.evaluation.study.columns import ERRORS, ID, MARKED, NO_ERROR, SENTENCE
 from fairseq_amr.evaluation.study.key import Key
@@ -23,7 +23,7 @@ _NO = re.compile(r"[-–—☐]|0([.,]0+)?|n|no|false")
 def read_ratings(path: str, key: Key) -> dict[str, set[str]]:
     """For each row's id, the errors that are marked, or else `NO_ERROR`."""
     records = read_records(path)
-    try:
+    with blamed(source_name(path)):
         by_id = _identified(records, key)
         _check_sentences(by_id, key)
         _check_symbols(list(by_id.values()))
@@ -33,8 +33,6 @@ def read_ratings(path: str, key: Key) -> dict[str, set[str]]:
                 f"{len(unrated)} of {len(ratings)} sentences are not rated (row {_some(unrated)}); "
                 f"put x under each error, or under {NO_ERROR!r}. Colours are not saved in CSV"
             )
-    except InputError as error:
-        raise InputError(error.cause, source_name(path)) from None
     return ratings
 
 
