@@ -10,7 +10,7 @@ from collections import deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import ExitStack
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import IO, Literal, NamedTuple
@@ -19,7 +19,7 @@ from fairseq_amr.alignment.links import check_size
 from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.files import write_text
 from fairseq_amr.corpus.prepared_links import Words, aligned_lines, carried_line, train_aligner
-from fairseq_amr.corpus.prepared_spans import span_marker
+from fairseq_amr.corpus.prepared_spans import marked_lines
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.corpus.settings import SETTINGS_FILE, Settings
 from fairseq_amr.errors import InputError, locate
@@ -53,27 +53,25 @@ def prepare(
     In the split "train" a graph gives a pair for each of its sentences; elsewhere one line a graph
     keeps outputs aligned with the corpus. For the same reason `skip_broken` affects only "train".
 
-    With `align`, write `<split>.align` too: "auto" trains an aligner on "train", and "corpus" takes
-    the entries' own alignments. It cannot go with `settings.anonymize`, for which an aligner learns
-    from "train", or else from the first split, and marks the entities in the sentences.
+    With `align`, write `<split>.align` too: "auto" trains an aligner, and "corpus" takes the
+    entries' own alignments. It cannot go with `settings.anonymize`, for which an aligner marks the
+    entities in the sentences. An aligner learns from "train", or else from the first split.
     """
-    if align == "auto" and "train" not in splits:
-        raise InputError("the aligner needs a training split to learn from")
     others = sorted(path for path in out.glob(f"*.{GRAPH}") if path.stem not in splits)
     if others and (out / SETTINGS_FILE).exists() and Settings.read(out) != settings:
         cause = "was prepared with other settings; prepare it again too, or use another folder"
         raise InputError(cause, str(others[0]))
     counts = dict.fromkeys(splits, 0)
     spools: dict[str, IO[str]] = {}  # the pairs wait here until the aligner is trained
-    text_files: dict[str, IO[str]] = {}
     with ExitStack() as outputs:
+
+        @cache
+        def output(split: str, side: str) -> IO[str]:
+            return outputs.enter_context(write_text(out / f"{split}.{side}"))
+
         outputs.enter_context(write_text(out / SETTINGS_FILE)).write(settings.to_json())
         for split, paths in splits.items():
-            graphs = outputs.enter_context(write_text(out / f"{split}.{GRAPH}"))
-            text_files[split] = outputs.enter_context(write_text(out / f"{split}.{TEXT}"))
-            if align == "corpus":
-                links = outputs.enter_context(write_text(out / f"{split}.{ALIGN}"))
-            elif align == "auto" or settings.anonymize:
+            if align == "auto" or settings.anonymize:
                 spools[split] = outputs.enter_context(
                     tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n", dir=out)
                 )
@@ -87,26 +85,23 @@ def prepare(
                 for warning in result.warnings:
                     report(warning)
                 for sentence in result.sentences:
-                    graphs.write(result.graph + "\n")
+                    output(split, GRAPH).write(result.graph + "\n")
                     if not settings.anonymize:
-                        text_files[split].write(sentence + "\n")
+                        output(split, TEXT).write(sentence + "\n")
                     if align == "corpus":
-                        links.write(result.links + "\n")
+                        output(split, ALIGN).write(result.links + "\n")
                     elif split in spools:
                         spools[split].write(f"{result.graph}\t{sentence}\n")
                     counts[split] += 1
             if not counts[split]:
                 raise InputError(f"no usable graphs in {', '.join(map(str, paths))}")
-        if settings.anonymize:
-            marked = span_marker(_spooled(spools.get("train") or next(iter(spools.values()))))
+        if spools:
+            aligner = train_aligner(_spooled(spools.get("train") or next(iter(spools.values()))))
+            side, lines_of = (TEXT, marked_lines) if settings.anonymize else (ALIGN, aligned_lines)
             for split, spool in spools.items():
-                text_files[split].writelines(line + "\n" for line in marked(_spooled(spool)))
-        if align == "auto":
-            aligner = train_aligner(_spooled(spools["train"]))
-            for split, spool in spools.items():
-                links = outputs.enter_context(write_text(out / f"{split}.{ALIGN}"))
-                links.writelines(line + "\n" for line in aligned_lines(aligner, _spooled(spool)))
-        elif align is None:
+                lines = lines_of(aligner, _spooled(spool))
+                output(split, side).writelines(line + "\n" for line in lines)
+        if align is None:
             for split in splits:  # links to the old lines would pass for links to the new
                 (out / f"{split}.{ALIGN}").unlink(missing_ok=True)
     return counts
