@@ -4,11 +4,11 @@ These are the argument realisations of Flanigan et al. (2016). Each role has a c
 own, and the rare ones share one.
 """
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Any
 
-from fairseq_amr.classical.classifier import Case, Classifier, train_classifier
+from fairseq_amr.classical.classifier import Case, Classifier, of_common_classes, train_classifier
 from fairseq_amr.classical.layout import Attachment, Phrase
 from fairseq_amr.classical.ordering import child_features
 from fairseq_amr.classical.tree import Concept
@@ -27,12 +27,10 @@ def train_attachments(phrases: Iterable[Phrase]) -> dict[str, Any]:
             by_role[child.role].append((_features(child, phrase.head, phrase.tag), str(attachment)))
     rare = [role for role, cases in by_role.items() if len(cases) < _LEAST_CASES_OF_A_ROLE]
     by_role[_OTHER_ROLES] = [case for role in rare for case in by_role.pop(role)]
-    stored = {}
-    for role, cases in by_role.items():
-        counts = Counter(name for _, name in cases).most_common(_MOST_CLASSES)
-        kept = {*_BARE, *(name for name, count in counts if count > 1)}
-        stored[role] = train_classifier([case for case in cases if case[1] in kept], _BARE)
-    return stored
+    return {
+        role: train_classifier(of_common_classes(cases, _MOST_CLASSES, _BARE), _BARE)
+        for role, cases in by_role.items()
+    }
 
 
 class Attachments:

@@ -7,7 +7,7 @@
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -36,6 +36,13 @@ def train_classifier(cases: Sequence[Case], classes: Sequence[str] = ()) -> dict
     for row, column in np.argwhere(abs(weights) >= _LEAST_WEIGHT).tolist():
         stored.setdefault(features[row], []).extend((column, round(float(weights[row, column]), 2)))
     return {"classes": names, "weights": stored}
+
+
+def of_common_classes(cases: Sequence[Case], most: int, also: Iterable[str] = ()) -> list[Case]:
+    """The cases of the `most` commonest classes that occur more than once, and of those `also`."""
+    counts = Counter(name for _, name in cases).most_common(most)
+    kept = {*also, *(name for name, count in counts if count > 1)}
+    return [case for case in cases if case[1] in kept]
 
 
 class Classifier:

@@ -24,13 +24,21 @@ Search = Callable[[Scorer, int], Item]  # from the model and a beam to the goal
 @dataclass(frozen=True, kw_only=True)
 class Training:
     examples: Sequence[Example]
-    held_out: Sequence[Example]  # only to report on
+    align_held_out: Callable[[], Sequence[Example]]
     options: Options
     report: Callable[[str], None]
 
     @cached_property
     def layouts(self) -> list[Layout]:
         return [layout_of(example) for example in self.examples]
+
+    @cached_property
+    def held_out(self) -> Sequence[Example]:
+        """Only to report on, so they are aligned and pruned only for a system that asks."""
+        examples = self.align_held_out()
+        for example in examples:
+            prune_as_said(example)
+        return examples
 
     def phrases(self) -> Iterator[Phrase]:
         return (phrase for layout in self.layouts for phrase in layout.values())
@@ -60,7 +68,7 @@ class InducedGenerator(Generator):
     def induce(cls, training: Training) -> Grammar:
         """Prunes the examples."""
         silence = train_silence(training.examples)
-        for example in (*training.examples, *training.held_out):
+        for example in training.examples:
             prune_as_said(example)
         shared = {"silence": silence, "lexicon": train_lexicon(training.examples)}
         return shared | cls._induce(training)

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from fairseq_amr.alignment.aligner import Aligner
 from fairseq_amr.alignment.links import Pair, check_size
-from fairseq_amr.classical.examples import align
+from fairseq_amr.classical.examples import Aligned, Example, align
 from fairseq_amr.classical.generator import Generator, Grammar, InducedGenerator, Training
 from fairseq_amr.classical.model import generator_class, write_model
 from fairseq_amr.classical.options import Options
@@ -86,17 +86,23 @@ def _induce(
     """The grammar, and the sentences with placeholders in them."""
     aligner = Aligner(pairs)
     sentences = align(aligner, pairs)
-    examples, others = (
-        [e for each in part if (e := each.example()).spans.keys() - {e.tree}]
-        for part in (sentences, align(aligner, held_out))
-    )
+    examples = _examples(sentences)
     if not examples:
         raise InputError("no word of the training sentences could be aligned with its graph")
     report(f"aligned {len(examples):,} of {len(pairs):,} pairs")
-    grammar = kind.induce(
-        Training(examples=examples, held_out=others, options=options, report=report)
+    training = Training(
+        examples=examples,
+        align_held_out=lambda: _examples(align(aligner, held_out)),
+        options=options,
+        report=report,
     )
-    return grammar, [each.words for each in sentences]
+    return kind.induce(training), [each.words for each in sentences]
+
+
+def _examples(sentences: Iterable[Aligned]) -> list[Example]:
+    """Those in which some word other than the final mark is aligned."""
+    examples = (each.example() for each in sentences)
+    return [each for each in examples if each.spans.keys() - {each.tree}]
 
 
 def _tasks(generator: Generator, entries: Iterable[Entry], options: Options) -> list[Task]:

@@ -121,7 +121,7 @@ RULES = (
     # What may stand before the subject
     Rule(":question", {"top s": f"$1.np {_DO}/_ $.s | $1.np {_BE} $.np | * $1.np $.tensed"}),
     Rule(":whether :domain", {"top s": f"{_BE} $2.subj $.pred"}),
-    Rule(":whether", {"top s": f"{_DO} $.s | {_BE} $.np", f"{_LEAF}": "$"}),
+    Rule(":whether", {"top s": f"{_DO} $.s | {_BE} $.np", _LEAF: "$"}),
     Rule(":condition|:concession", {"s": "@ $1.arg ,/_ $ | $ @ $1.arg"}),
     Rule(":cause", {"s": "$ ,/_ because $1.s | $ because of $1.np"}),
     Rule(

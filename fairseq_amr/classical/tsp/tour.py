@@ -17,9 +17,7 @@ import numpy as np
 from fairseq_amr.errors import AmrError
 
 _MOST_ROADS = 12  # out of one city; with no more cities than this, none is left out
-_EFFORT = (
-    0.3  # in CP-SAT's deterministic seconds, so the tour does not depend on the machine's load
-)
+_EFFORT = 0.3  # in CP-SAT's deterministic seconds, so the machine's load cannot change the tour
 _PRECISION = 100
 
 

@@ -5,14 +5,13 @@ sentence, since its mark comes last.
 """
 
 import random
-from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
-from fairseq_amr.classical.classifier import Case, Classifier, train_classifier
+from fairseq_amr.classical.classifier import Case, Classifier, of_common_classes, train_classifier
 from fairseq_amr.classical.examples import Example
 from fairseq_amr.classical.tokens import Words
 from fairseq_amr.classical.tree import Concept
@@ -42,11 +41,9 @@ def train_transitions(examples: Sequence[Example]) -> dict[str, Any]:
             far = rivals[_NEAR_RIVALS:]
             for rival in rivals[:_NEAR_RIVALS] + sampler.sample(far, min(len(far), _FAR_RIVALS)):
                 steps.append((paths.features(one, rival), _APART))
-    counts = Counter(words for _, words in fillings).most_common(_MOST_FILLINGS)
-    kept = {words for words, count in counts if count > 1}
     return {
         "steps": train_classifier(steps, (_NEXT, _APART)),
-        "fillings": train_classifier([case for case in fillings if case[1] in kept], ("",)),
+        "fillings": train_classifier(of_common_classes(fillings, _MOST_FILLINGS), ("",)),
     }
 
 
