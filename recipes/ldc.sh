@@ -9,7 +9,7 @@ source "$(dirname "${BASH_SOURCE[0]}")/stages.sh"
 SYSTEM=graph_transformer
 PREPARE_FLAGS=(--lowercase)
 
-SILVER='' OTHER_ARGUMENTS=()
+NAME=$(basename "$(dirname "$0")") SILVER='' OTHER_ARGUMENTS=()
 while [ $# -gt 0 ] && [ "$1" != -- ]; do
   case $1 in
     --silver)

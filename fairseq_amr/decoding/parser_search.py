@@ -62,9 +62,7 @@ class ParserSearch:
     def __init__(self, model: Any, *, beam: int, lenpen: float) -> None:
         self._model, self._decoder, self._lexicon = model, model.decoder, model.decoder.lexicon
         self._beam, self._lenpen = beam, lenpen
-
-    def cuda(self) -> "ParserSearch":
-        return self
+        self.eos = self._lexicon.dictionary.eos()  # the stock commands ask for it
 
     @torch.inference_mode()
     def parse(self, batch: WordBatch, sentences: Sequence[Sequence[Word]]) -> list[list[Parse]]:
@@ -121,7 +119,7 @@ class ParserSearch:
             if not is_full:
                 offers[sentence].append(_Choice(row, -1, -1, score + end))
                 offers[sentence] += (
-                    _Choice(row, *divmod(place, num_words), score + gain)
+                    _Choice(row, place // num_words, place % num_words, score + gain)
                     for gain, place in zip(gains, found, strict=True)
                 )
         choices = []

@@ -5,6 +5,7 @@ from argparse import Namespace
 import penman
 import pytest
 import torch
+from fairseq_cli.generate import get_symbols_to_strip_from_output
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
@@ -115,6 +116,7 @@ def test_the_search_scores_a_parse_as_training_would(monkeypatch):
     model, task = new_parser()
     model.decoder.point.bias.data[-1] = -100
     search = task.build_generator([model], Namespace(beam=3, lenpen=0))
+    assert get_symbols_to_strip_from_output(search) == {task.dictionary.eos()}
     dataset = task.driver.inputs(list(map(task.driver.source, PAIRS)))
     together = dataset.sample(range(len(PAIRS)), "cpu")
     for index, parses in enumerate(search.parse(together["net_input"]["words"], together["words"])):
