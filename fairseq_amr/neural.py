@@ -1,4 +1,4 @@
-"""A fairseq model behind the `Model` interface. It searches exactly as `fairseq-generate` does."""
+"""A fairseq model behind the `Model` interface. Its searches are those of `fairseq-generate`."""
 
 from argparse import Namespace
 from collections.abc import Iterator, Sequence

@@ -103,22 +103,16 @@ class Model(ABC):
         if batch_size is not None and batch_size < 1:
             raise ValueError(f"batch_size must be at least 1, not {batch_size}")
         parsed = [_read(graph, f"graphs[{index}]") for index, graph in enumerate(graphs)]
-        return self._generate(parsed, nbest, beam, batch_size, progress, faithful)
+        return self._generate(parsed, Request(nbest, beam, batch_size, faithful), progress)
 
     def _generate(
-        self,
-        graphs: Sequence[Graph],
-        nbest: int,
-        beam: int | None,
-        batch_size: int | None,
-        progress: bool,
-        faithful: bool = False,
+        self, graphs: Sequence[Graph], request: Request, progress: bool = False
     ) -> list[list[Hypothesis]]:
         from tqdm import tqdm
 
         if not graphs:
             return []
-        found = self._search(graphs, Request(nbest, beam, batch_size, faithful))
+        found = self._search(graphs, request)
         results = dict(tqdm(found, total=len(graphs), unit="graph", disable=not progress))
         return [
             [replace(h, report=report_on(graph, h.sentence)) for h in results[index]]

@@ -21,8 +21,7 @@ from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.files import STANDARD_INPUT, write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError, locate
-from fairseq_amr.evaluation.report import Report
-from fairseq_amr.system import MAX_BEAM
+from fairseq_amr.system import MAX_BEAM, Request
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -50,11 +49,8 @@ def run(args: argparse.Namespace) -> int:
         model = load(args.model, device=args.device)
         graphs = [entry.graph for entry in entries if isinstance(entry, Entry)]
         progress = sys.stderr.isatty()
-        results = iter(
-            model._generate(
-                graphs, args.nbest, args.beam, args.batch_size, progress, not args.plain
-            )
-        )
+        request = Request(args.nbest, args.beam, args.batch_size, not args.plain)
+        results = iter(model._generate(graphs, request, progress))
         unfaithful = False
         for entry in entries:
             if isinstance(entry, Broken) and not entry.raw.holds_a_place:
@@ -65,19 +61,11 @@ def run(args: argparse.Namespace) -> int:
                 report(f"warning: {locate(message, entry.source, entry.line)}")
             if isinstance(entry, Entry) and args.strict and not hypotheses[0].report.faithful:
                 unfaithful = True
-                report(f"error: {locate(_lack(hypotheses[0].report), entry.source, entry.line)}")
+                report(
+                    f"error: {locate(hypotheses[0].report._complaint(), entry.source, entry.line)}"
+                )
             print(FORMATS[args.format](entry, hypotheses), file=out)
     return 0 if len(graphs) == len(entries) and not unfaithful else BAD_INPUT
-
-
-def _lack(found: Report) -> str:
-    wording = {
-        "name": "the name {!r}",
-        "number": "the number {}",
-        "negation": "the negation of {!r}",
-    }
-    lacks = [wording[each.kind].format(each.text) for each in found.unsaid if each.kind in wording]
-    return f"the sentence lacks {', '.join(lacks)}"
 
 
 def _read(files: list[str], keep_going: bool) -> Iterator[Entry | Broken]:

@@ -32,7 +32,8 @@ class CopyGeneratorCriterion(FairseqCriterion):
     def forward(
         self, model: Any, sample: dict[str, Any], reduce: bool = True
     ) -> tuple[Tensor, int, dict[str, Any]]:
-        mixture, side_loss = model.with_side_loss(sample["net_input"])
+        mixture = model(**sample["net_input"], as_mixture=True)
+        side_loss = getattr(mixture, "side_loss", None)
         target = model.get_targets(sample, mixture)  # (batch, length)
         padding = target == self.padding_idx
         generated, copied, mean = mixture.likelihood(target)

@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from fairseq_amr.alignment.cues import SURE
+from fairseq_amr.anonymization.placeholders import Placeholder
 from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.escape import JOINER
 from fairseq_amr.text.forms import OPPOSITE
@@ -32,7 +33,9 @@ def word_classes(words: Sequence[str]) -> list[int]:
 @lru_cache(maxsize=REMEMBERED_WORDS)
 def class_of(token: str) -> str:
     """The stem, or for a word of grammar, that of the concept which it says."""
+    if placeholder := Placeholder.parse(token):
+        return placeholder.label
     word = token.lower()
-    if token == OPPOSITE or NEGATOR.search(word):
+    if token in (OPPOSITE, "'t") or NEGATOR.search(word):
         return NEGATION
     return stem(_CONCEPTS.get(word.strip(JOINER), word))

@@ -9,7 +9,8 @@ from torch import Tensor
 
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.pushes import PushIds
-from fairseq_amr.decoding.guide import Guide, Lexicon, Weights
+from fairseq_amr.decoding.demands import Lexicon
+from fairseq_amr.decoding.guide import Guide, Weights
 
 Hypotheses = list[list[dict[str, Any]]]  # for each graph, best first
 

@@ -10,27 +10,20 @@ so what is missing has to go inside it.
 Nothing is kept between steps: what has been said is counted from the words.
 """
 
-import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
 
 import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_amr.data.batch import padded
-from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.data.word_classes import NEGATION, class_of
-from fairseq_amr.evaluation.content import content_with_nodes
-from fairseq_amr.faithful.faults import with_grammar_marked
+from fairseq_amr.decoding.demands import ANY_WORD, Demand, Lexicon, demands_of
 from fairseq_amr.graph.graph import Graph
-from fairseq_amr.text.escape import JOINER, escape
+from fairseq_amr.text.escape import JOINER
 
-_STOPS = {joiner + mark for joiner in ("", JOINER) for mark in ".?!"}
+_STOPS = [joiner + mark for joiner in ("", JOINER) for mark in (".", "?", "!", "...")]
 _LONGEST_PERIOD = 3
-_NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,48 +34,18 @@ class Weights:
     essential: float = 0.8  # for saying a number, a negation or a part of a name
     repeat: float = 1.5  # against saying any of these once too often
     invention: float = 8.0  # against a name, a number or a negation that the graph lacks, or a loop
+    breach: float = 4.0  # against breaking off a name
     closing: float = 7.0  # against closing, as a multiple of the rewards still to be earned
     # Against each further word, once so many have said nothing new. This is what ends a loop.
     stalls: tuple[tuple[int, float], ...] = ((8, 1.0), (14, 10.0))
+
+    def reward(self, demand: Demand) -> float:
+        return self.essential if demand.essential else self.concept * demand.insistence
 
     def times(self, strength: float) -> "Weights":
         return replace(
             self, essential=strength * self.essential, invention=strength * self.invention
         )
-
-
-class Lexicon:
-    """A dictionary's words by class."""
-
-    def __init__(self, dictionary: GraphDictionary) -> None:
-        self.dictionary = dictionary
-        self.members: dict[str, list[int]] = defaultdict(list)
-        self.facts: list[int] = []  # names, numbers and negations
-        self.stops = [dictionary.indices[s] for s in _STOPS if s in dictionary.indices]
-        for index in range(dictionary.nspecial, dictionary.num_words):
-            if (word := dictionary.symbols[index]).startswith("<"):
-                continue
-            self.members[name := class_of(word)].append(index)
-            # A piece with a capital may open any word.
-            is_fact = dictionary.pieces is None and _NAME_OR_NUMBER.fullmatch(word)
-            if word != NEGATION and (name == NEGATION or is_fact or name.isdigit() > (name == "1")):
-                self.facts.append(index)
-
-
-def lexicon_of(dictionary: GraphDictionary) -> Lexicon:
-    """Making one takes a moment, so it stays with its dictionary."""
-    if not hasattr(dictionary, "lexicon"):
-        dictionary.lexicon = Lexicon(dictionary)
-    return dictionary.lexicon
-
-
-class _Demand(NamedTuple):
-    """What a graph asks of one class."""
-
-    ids: list[int]
-    owed: int
-    mentions: int
-    reward: float
 
 
 class Guide:
@@ -98,25 +61,26 @@ class Guide:
     ) -> None:
         self._weights, self._eos = weights, lexicon.dictionary.eos()
         pad, device = lexicon.dictionary.pad(), copy_ids.device
-        demands = [
-            [_Demand([pad], 0, 0, 0.0), *_demands(graph, ids, lexicon, weights)]
+        found = [
+            demands_of(graph, ids, lexicon)
             for graph, ids in zip(graphs, copy_ids.tolist(), strict=True)
         ]
+        demands = [[Demand([pad]), *each.classes] for each in found]
+        sequels = [[i for ids in each.sequels for i in ids] for each in found]
+        self._sequels = padded(sequels, pad).to(device).unflatten(1, (-1, 3))  # (graphs, most, 3)
         ids = [[index for each in row for index in each.ids] for row in demands]
         columns = [[place for place, each in enumerate(row) for _ in each.ids] for row in demands]
         self._ids = padded(ids, pad).to(device)  # (graphs, members)
         self._columns = padded(columns, 0).to(device)
         self._column_of = self._ids.new_zeros(len(graphs), vocabulary)
         self._column_of.scatter_(1, self._ids, self._columns)
-        self._owed, self._mentions, self._rewards = (  # (graphs, classes)
-            pad_sequence([torch.tensor([each[part] for each in row]) for row in demands], True).to(
-                device
-            )
-            for part in (1, 2, 3)
-        )
+        self._owed = padded([[each.owed for each in row] for row in demands], 0).to(device)
+        self._mentions = padded([[each.mentions for each in row] for row in demands], 0).to(device)
+        rewards = [torch.tensor(list(map(weights.reward, row))) for row in demands]
+        self._rewards = pad_sequence(rewards, batch_first=True).to(device)  # (graphs, classes)
         self._facts = torch.tensor(lexicon.facts, dtype=torch.long, device=device)
         self._foreign = self._column_of[:, self._facts] == 0  # (graphs, facts)
-        self._stops = lexicon.stops
+        self._stops = lexicon.ids_of(_STOPS)
         one_sentence = [graph.nodes[0].label != "multi-sentence" for graph in graphs]
         self._one_sentence = torch.tensor(one_sentence, device=device)
 
@@ -158,37 +122,22 @@ class Guide:
                 penalty = -self._weights.invention * (circling & ~wanted)
                 lprobs.scatter_add_(2, recent[:, :, -period, None], penalty.to(lprobs))
 
+        if words.size(1) > 1 and self._sequels.size(1):
+            self._keep_names_whole(lprobs, words.view(size, beam, -1), self._sequels[graphs, None])
+
         debt = self._weights.closing * ((owed - said).clamp_min(0) * rewards).sum(2)
         lprobs[:, :, self._eos] -= debt
         lprobs[:, :, self._stops] -= (debt * self._one_sentence[graphs, None])[..., None]
+
+    def _keep_names_whole(self, lprobs: Tensor, words: Tensor, sequels: Tensor) -> None:
+        before, last, sequel = sequels.unbind(3)  # (graphs, 1, most)
+        due = (last == words[..., -1:]) & ((before == ANY_WORD) | (before == words[..., -2:-1]))
+        if (inside := due.any(2)).any():
+            right = lprobs.new_zeros(int(inside.sum()), lprobs.size(2))
+            right.scatter_reduce_(1, sequel.expand_as(due)[inside], due[inside].to(right), "amax")
+            lprobs[inside] -= self._weights.breach * (1 - right)
 
 
 def _counts(columns: Tensor, classes: int) -> Tensor:
     counts = columns.new_zeros(*columns.shape[:2], classes)
     return counts.scatter_add_(2, columns, torch.ones_like(columns))
-
-
-def _demands(
-    graph: Graph, copy_ids: list[int], lexicon: Lexicon, weights: Weights
-) -> list[_Demand]:
-    classes = [class_of(escape(node.label)) for node in graph.nodes]
-    mentions = Counter(classes[edge.target] for edge in graph.edges) + Counter(classes[:1])
-    rewards: dict[str, list[float]] = defaultdict(list)
-    for item, nodes in content_with_nodes(with_grammar_marked(graph)):
-        for node in nodes:
-            reward = weights.essential
-            if item.kind == "concept" or item.text == "1":  # "a" says it too
-                label = escape(graph.nodes[node].label)
-                reward = weights.concept * lexicon.dictionary.insistence(label)
-            rewards[classes[node]].append(reward)
-    ids = {name: dict.fromkeys(lexicon.members.get(name, ())) for name in classes}
-    for name, index in zip(classes, copy_ids, strict=False):
-        ids[name][index] = None
-    if NEGATION in ids:  # a hyphen negates nothing
-        ids[NEGATION].pop(lexicon.dictionary.index(NEGATION), None)
-    return [
-        _Demand(
-            list(ids[name]), len(rewards[name]), mentions[name], max(rewards[name], default=0.0)
-        )
-        for name in ids
-    ]

@@ -13,8 +13,9 @@ from fairseq_amr.data.dataset import GraphDataset
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.hiding import LabelHider
 from fairseq_amr.data.pushes import PushIds
+from fairseq_amr.decoding.demands import lexicon_of
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
-from fairseq_amr.decoding.guide import Weights, lexicon_of
+from fairseq_amr.decoding.guide import Weights
 from fairseq_amr.decoding.placeholders import restore_entities
 from fairseq_amr.decoding.slots import spell_out
 from fairseq_amr.drivers._alignments import load_links, no_alignments

@@ -1,6 +1,6 @@
 """Which node each word of a sentence came from, and what the sentence left unsaid.
 
-It is read from the text, so it serves every system. What is unsaid is what coverage does not count.
+It is read from the text, so it serves every system.
 
 >>> from fairseq_amr.graph.line import decode_line
 >>> graph = decode_line("( eat-01 :polarity - :ARG0 ( mouse :quant 2 ) )".split())
@@ -17,10 +17,12 @@ from typing import Any, NamedTuple
 
 from fairseq_amr.alignment.nearness import nodes_of_words
 from fairseq_amr.evaluation.content import content_with_nodes
-from fairseq_amr.evaluation.coverage import are_said
+from fairseq_amr.evaluation.facts import are_stated
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.text.negation import negated_base
 from fairseq_amr.text.words import surface_words
+
+_WORDINGS = {"name": "the name {!r}", "number": "the number {}", "negation": "the negation of {!r}"}
 
 
 class Word(NamedTuple):
@@ -48,6 +50,11 @@ class Report:
         """Whether every name, number and negation is said."""
         return all(each.kind == "concept" for each in self.unsaid)
 
+    def _complaint(self) -> str:
+        """Why it is not faithful."""
+        lacks = (_WORDINGS[u.kind].format(u.text) for u in self.unsaid if u.kind in _WORDINGS)
+        return f"the sentence lacks {', '.join(lacks)}"
+
     def to_json(self) -> dict[str, Any]:
         return {
             "faithful": self.faithful,
@@ -68,10 +75,10 @@ def report_on(graph: Graph, sentence: str) -> Report:
 
 def _unsaid(graph: Graph, sentence: str, words: Sequence[Word]) -> Iterator[Unsaid]:
     content = content_with_nodes(graph)
-    said = are_said((item for item, _ in content), sentence)
+    said = are_stated([item for item, _ in content], sentence)
     negations = [place for place, (item, _) in enumerate(content) if item.kind == "negation"]
     if lacking := sum(not said[place] for place in negations):
-        # Coverage knows how many negations are missing, and the links know which.
+        # That tells how many negations are missing, and the links know which.
         shown = _negations_shown(graph, words)
         negations.sort(key=lambda place: (content[place][1][0] in shown, said[place]))
         for rank, place in enumerate(negations):

@@ -4,10 +4,12 @@ import re
 from typing import NamedTuple
 
 from fairseq_amr.evaluation.content import Item, content_of
-from fairseq_amr.evaluation.coverage import times_said, unsaid
+from fairseq_amr.evaluation.coverage import times_said
+from fairseq_amr.evaluation.facts import are_stated, negations_in
 from fairseq_amr.evaluation.invention import invented
 from fairseq_amr.graph.graph import Graph, Node
 from fairseq_amr.text.negation import NEGATOR
+from fairseq_amr.text.stems import stem
 
 # Most models see no senses, but only its sense shows that such a concept is grammar.
 _GRAMMAR = re.compile(
@@ -15,7 +17,9 @@ _GRAMMAR = re.compile(
     r"|contrast|cause|possible|obligate|recommend|resemble"
 )
 _LOOP = re.compile(r"\b(\w+(?:\W+\w+){0,7}?)(?:\W+\1\b){2}")  # the same words three times running
-_IMPLIES_NEGATION = re.compile(r"request-confirmation|truth-value|instead-of|amr-choice|lack|zero")
+_IMPLIES_NEGATION = re.compile(
+    r"request-confirmation|truth-value|instead-of|amr-choice|lack|(?<!\S)0(?!\S)"
+)
 
 
 class Faults(NamedTuple):
@@ -35,17 +39,21 @@ class Judge:
         self._graph = graph
         self._items = content_of(with_grammar_marked(graph))
         self._labels = " ".join(node.label for node in graph.nodes)
-        self._may_negate = bool(
-            any(node.label == "-" for node in graph.nodes)
-            or NEGATOR.search(self._labels.casefold())
-            or _IMPLIES_NEGATION.search(self._labels)
+        negated = [item.text.casefold() for item in self._items if item.kind == "negation"]
+        self._negated = set(map(stem, negated))
+        self._most_negations = (
+            len(negated)
+            + len(NEGATOR.findall(self._labels.casefold()))
+            + len(_IMPLIES_NEGATION.findall(self._labels))
         )
 
     def __call__(self, sentence: str) -> Faults:
-        missing = unsaid(self._items, sentence)
+        verdicts = zip(self._items, are_stated(self._items, sentence), strict=True)
+        missing = [item for item, is_stated in verdicts if not is_stated]
         concepts = [item.text for item in missing if item.kind == "concept"]
-        added = len(invented(self._graph, sentence))
-        added += not self._may_negate and bool(NEGATOR.search(sentence.casefold()))
+        free, affixed = negations_in(self._items, sentence.replace(" nor ", " or "))
+        negations = free + sum(affixed[each] for each in self._negated)
+        added = len(invented(self._graph, sentence)) + (negations > self._most_negations)
         return Faults(len(missing) - len(concepts) + added + self._loops(sentence), concepts)
 
     def _loops(self, sentence: str) -> bool:

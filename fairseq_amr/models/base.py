@@ -20,6 +20,7 @@ from fairseq_amr.models.encoders import build_encoder
 from fairseq_amr.modules.copy import TiedOutput
 from fairseq_amr.modules.embedding import WordEmbedding
 from fairseq_amr.modules.linear import linear
+from fairseq_amr.modules.memory import Memory
 
 logger = logging.getLogger(__name__)
 
@@ -67,10 +68,6 @@ class GraphModel(FairseqEncoderDecoderModel):
         """Whether it learns to say copy slots. If not, its targets hold none."""
         return getattr(self.config, "copying", "gate") == "gate"
 
-    def with_side_loss(self, net_input: dict[str, Any]) -> tuple[Distribution, Tensor | None]:
-        """For training: the mixture, and the weighted sum of any auxiliary losses."""
-        return self(**net_input, as_mixture=True), None
-
     def start_from_scratch(self) -> None:
         """The part of initialisation that is too slow, or needs a file, to do on every load."""
         dictionary = self.encoder.dictionary
@@ -107,8 +104,12 @@ class GraphModel(FairseqEncoderDecoderModel):
         as_mixture: bool = False,
     ) -> tuple[Tensor, None] | Distribution:
         memory = self.encoder(src_tokens, src_lengths, graphs)
-        decode = self.decoder.mixture if as_mixture else self.decoder
-        return decode(prev_output_tokens, memory)
+        if as_mixture:
+            return self._mixture(prev_output_tokens, memory, graphs)
+        return self.decoder(prev_output_tokens, memory)
+
+    def _mixture(self, words: Tensor, memory: Memory, graphs: GraphBatch) -> Distribution:
+        return self.decoder.mixture(words, memory)
 
     def make_generation_fast_(self, **options: Any) -> None:
         """Stores the decoder's matrices by columns, which is faster for a few rows on a CPU."""

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any, Protocol, TypeVar
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import torch
 from fairseq.models import FairseqIncrementalDecoder
@@ -18,6 +18,19 @@ class Distribution(Protocol):
     def likelihood(self, target: Tensor) -> Likelihood: ...
 
     def log_probabilities(self) -> Tensor: ...
+
+
+class WithSideLoss(NamedTuple):
+    """An auxiliary loss has to come out of `forward`, or data-parallel training would miss it."""
+
+    mixture: Distribution
+    side_loss: Tensor  # weighted, and summed over the batch
+
+    def likelihood(self, target: Tensor) -> Likelihood:
+        return self.mixture.likelihood(target)
+
+    def log_probabilities(self) -> Tensor:
+        return self.mixture.log_probabilities()
 
 
 class Reorderable(Protocol):

@@ -7,17 +7,19 @@ import torch
 from fairseq.models import register_model, register_model_architecture
 from torch import Tensor, nn
 
+from fairseq_amr.data.batch import GraphBatch
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.word_classes import word_classes
 from fairseq_amr.errors import ModelError
 from fairseq_amr.models.base import GraphModel
 from fairseq_amr.models.config import ModelConfig, check_choice, option
 from fairseq_amr.models.copy_decoder import CopyDecoder
-from fairseq_amr.models.decoder import Distribution
+from fairseq_amr.models.decoder import Distribution, WithSideLoss
 from fairseq_amr.modules.copy import CopyGenerator
 from fairseq_amr.modules.embedding import WordEmbedding
 from fairseq_amr.modules.feedback import CopyFeedback
 from fairseq_amr.modules.generated import PlainGenerator
+from fairseq_amr.modules.memory import Memory
 from fairseq_amr.modules.reconstruction import GraphReconstruction
 from fairseq_amr.text.stems import stem_classes
 
@@ -47,14 +49,11 @@ class GraphTransformer(GraphModel):
             sizes = (config.model_dim, dictionary.num_roles)
             self.reconstruction = GraphReconstruction(*sizes, dictionary.pad())
 
-    def with_side_loss(self, net_input: dict[str, Any]) -> tuple[Distribution, Tensor | None]:
+    def _mixture(self, words: Tensor, memory: Memory, graphs: GraphBatch) -> Distribution:
+        mixture, states = self.decoder.with_states(words, memory)
         if not (weight := self.config.reconstruct_graph):
-            return super().with_side_loss(net_input)
-        words = net_input["prev_output_tokens"]
-        mixture, states = self.decoder.with_states(
-            words, self.encoder.forward_torchscript(net_input)
-        )
-        return mixture, weight * self.reconstruction(states, words, net_input["graphs"])
+            return mixture
+        return WithSideLoss(mixture, weight * self.reconstruction(states, words, graphs))
 
     @classmethod
     def _node_state_gain(cls, config: GraphTransformerConfig) -> float:

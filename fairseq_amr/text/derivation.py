@@ -9,6 +9,7 @@
 import re
 
 from fairseq_amr.text.inflection import inflections
+from fairseq_amr.text.negation import negated_base
 
 # Each is an ending and what replaces it, the likeliest first.
 _NOUNS = (
@@ -20,6 +21,9 @@ _ADJECTIVES = (
     *("y>iful", ">ful", "e?>ous", "y>ious", "e?>ent", "e?>ant", "e?>ive", "e?>ic", "y>ic"),
     *("e?>al", "er>ry", "e?>y", "e?>able"),
 )
+_TAKES_UN = re.compile("..(ed|en|wn|ing|ly|able|ful|al|ate|ain|ar|ic|ive|ous|ant|ent|y)$")
+_TAKE_DIS = re.compile("agree|allow|approv|believ|honest|lik|loyal|obe|pleas|respect|satisf|trust")
+_NO_OPPOSITES = {"invaluable", "inflammable", "infamous", "indifferent", "intense", "inward"}
 
 
 def noun_of(word: str) -> str:
@@ -39,9 +43,28 @@ def agent_of(verb: str) -> str:
 
 
 def opposite_of(word: str) -> str:
+    """The word itself, if no affix negates it."""
     guesses = [prefix + word for prefix in ("un", "im", "in", "il", "ir", "dis")] + [word + "less"]
-    regular = word.endswith(("ed", "en", "ing", "ly", "able", "ful"))
-    return next(filter(inflections, guesses), "un" + word if regular else word)
+    if listed := next((each for each in guesses if inflections(each) and is_opposite(each)), None):
+        return listed
+    return "un" + word if _TAKES_UN.search(word) else word
+
+
+def is_opposite(word: str) -> bool:
+    """Whether what looks like a negative affix is one.
+
+    >>> [is_opposite(word) for word in ("unhappy", "disliked", "improve", "invaluable", "uncle")]
+    [True, True, False, False, False]
+    """
+    base = negated_base(word)
+    if base is None or word in _NO_OPPOSITES or word.startswith(("under", "uni")):
+        return False
+    if word.startswith("non") or (word.startswith("un") and _TAKES_UN.search(base)):
+        return True
+    if word.startswith("dis"):
+        return bool(_TAKE_DIS.match(base))
+    plain = (word.removesuffix("ly"), base.removesuffix("ly"))
+    return not word.endswith(base) or all("JJ" in inflections(each) for each in plain)
 
 
 def _listed(word: str, rules: tuple[str, ...], tag: str) -> str | None:

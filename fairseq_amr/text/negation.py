@@ -3,7 +3,7 @@
 import re
 
 NEGATOR = re.compile(
-    r"n['’]t\b|\b(?:no|not|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|non|nope"
+    r"n ?['’]t\b|\b(?:no|not|never|none|nothing|nobody|nowhere|neither|nor|without|cannot|non|nope"
     r"|unless|(?:do|does|did|is|are|was|ca|wo)nt)\b"
 )
 _AFFIX = re.compile(r"(?:un|in|im|il|ir|dis|non)(.{3,})|(.{3,})less(?:ly|ness)?")

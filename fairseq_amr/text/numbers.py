@@ -46,6 +46,17 @@ def number_word(value: int, *, ordinal: bool = False) -> str:
     return (_ORDINALS if ordinal else _CARDINALS).split()[value]
 
 
+def leading_word(value: int) -> str:
+    """The first word of a number that is written out.
+
+    >>> leading_word(26), leading_word(5000), leading_word(150)
+    ('twenty', 'five', 'one')
+    """
+    while value >= 100:
+        value //= 1000 if value >= 1000 else 100
+    return _CARDINALS.split()[value if value < 20 else 18 + value // 10]
+
+
 def numbers_in(sentence: str) -> set[Fraction]:
     """Every number, and every compound that adjacent number words make."""
     found = set()

@@ -78,8 +78,7 @@ def _result(request: GenerateRequest, index: int, entry: Entry, outcome: Outcome
     if isinstance(outcome, Refusal):
         refusal = Refusal(outcome.status, outcome.cause, index, entry.line)
     elif request.strict and not outcome[0].report.faithful:
-        lost = [f"the {u.kind} {u.text!r}" for u in outcome[0].report.unsaid if u.kind != "concept"]
-        refusal = Refusal(422, f"the sentence leaves out {', '.join(lost)}", index, entry.line)
+        refusal = Refusal(422, outcome[0].report._complaint(), index, entry.line)
     else:
         return result
     if not request.keep_going:

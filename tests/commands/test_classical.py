@@ -16,6 +16,7 @@ import fairseq_amr
 from fairseq_amr.classical.options import SYSTEMS
 from fairseq_amr.cli import main
 from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.system import Request
 
 pytestmark = pytest.mark.xdist_group("classical")
 
@@ -131,7 +132,7 @@ def test_it_says_every_node_of_a_large_graph(model, shape):
 @settings(max_examples=60)
 @given(graph=graphs())
 def test_any_graph_gets_one_line(model, graph):
-    ((best,),) = model._generate([graph], 1, 2, None, False)
+    ((best,),) = model._generate([graph], Request(1, 2, None, False))
     assert best.sentence and best.sentence.splitlines() == [best.sentence]
 
 

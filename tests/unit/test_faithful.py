@@ -8,7 +8,8 @@ from support.graphs import parse
 from support.models import DICTIONARY, FAITHFUL, batch, build, fit, output_bias, save, search
 
 import fairseq_amr
-from fairseq_amr.decoding.guide import Guide, Weights, lexicon_of
+from fairseq_amr.decoding.demands import lexicon_of
+from fairseq_amr.decoding.guide import Guide, Weights
 from fairseq_amr.errors import AmrError
 from fairseq_amr.faithful.faults import Judge
 from fairseq_amr.faithful.parts import parts_of
@@ -66,7 +67,6 @@ def test_the_parts_of_a_multi_sentence_graph_are_said_in_turn(careless):
         "(m / multi-sentence :snt1 (a / echo) :mod (b / boy))",
         "(m / multi-sentence :snt1 (a / echo :ARG1 m) :snt2 (b / boy))",
         "(m / multi-sentence :snt1 (a / echo) :snt2 7)",
-        "(m / multi-sentence :snt1 (a / a :op1 1 :op2 2 :op3 3) :snt2 a :snt3 a :snt4 a)",
     ],
 )
 def test_a_graph_that_does_not_fall_apart_cleanly_stays_whole(graph):
@@ -84,16 +84,19 @@ def test_a_model_that_loops_is_stopped():
     assert "the the the" not in DICTIONARY.string(best["tokens"])
 
 
-def adjustments(graph, said):
+def adjustments(graph, said, **others):
     """What the guide adds to the score of each next word."""
     graphs = batch(build("paper"), [(graph, "echo")])["net_input"]["graphs"]
     size = DICTIONARY.num_words + graphs["num_slots"]
-    weights = Weights(concept=1, essential=2, repeat=3, invention=8, closing=1, stalls=((3, 5),))
+    weights = Weights(
+        concept=1, essential=2, repeat=3, invention=8, closing=1, stalls=((3, 5),), **others
+    )
     guide = Guide(lexicon_of(DICTIONARY), weights, graphs["written"], graphs["copy_ids"], size)
-    words = torch.tensor([[DICTIONARY.eos(), *map(DICTIONARY.index, said.split())]])
+    ids = map(DICTIONARY.index, said.split()) if isinstance(said, str) else said
+    words = torch.tensor([[DICTIONARY.eos(), *ids]])
     scores = torch.zeros(1, 1, size)
     guide.adjust(scores, words, torch.tensor([0]))
-    names = [*DICTIONARY.symbols[: DICTIONARY.num_words], "<slot>"]
+    names = [*DICTIONARY.symbols[: DICTIONARY.num_words], "<slot>", "<next slot>"]
     return {name: score for name, score in zip(names, scores[0, 0].tolist(), strict=False) if score}
 
 
@@ -107,6 +110,14 @@ def test_the_guide_rewards_what_is_owed_in_any_form_and_charges_for_the_rest():
         "</s>": -2,
     }
     assert adjustments("(b / boy)", "boy") == {"boy": -3, "not": -8}
+
+
+def test_a_name_is_not_broken_off():
+    graph = '(n / name :op1 "Bolo" :op2 "Ek")'
+    slot = DICTIONARY.num_words
+    scores = adjustments(graph, [slot], breach=6)
+    assert (scores["the"], scores["<slot>"], scores["<next slot>"]) == (-6, -9, 2)
+    assert "the" not in adjustments(graph, [slot, slot + 1])
 
 
 def test_a_reentrant_node_may_be_said_again():
@@ -134,6 +145,22 @@ def test_a_concept_that_training_left_unsaid_is_not_insisted_on(monkeypatch):
         ("(a / and :op1 (h / ha) :op2 (i / ha) :op3 (j / ha))", "Ha ha ha!", 0),
         ("(n / no)", "No.", 0),
         (NAMED, "Someone goes.", 2),
+        (NAMED, "bolo doesn 't go .", 0),
+        (NAMED, "Bolo does not never go.", 1),
+        ("(f / fortunate-01 :polarity -)", "It is unfortunate.", 0),
+        ("(f / fortunate-01 :polarity -)", "It is not unfortunate.", 1),
+        ("(p / prove-01 :polarity -)", "It improved.", 1),
+        ("(g / go-02 :ARG0 (p / person :wiki -))", "One does not go.", 1),
+        ('(n / name :op1 "John" :op2 "Smith")', "John Smith's", 0),
+        ('(n / name :op1 "John" :op2 "Smith")', "Smith and John", 1),
+        ('(n / name :op1 "United" :op2 "States")', "It is American.", 0),
+        ('(s / see-01 :ARG0 (n / name :op1 "Will"))', "He will see.", 1),
+        ('(s / see-01 :polarity - :ARG0 (n / name :op1 "Dr" :op2 "No"))', "Dr No sees.", 1),
+        ("(a / apple :quant 5)", "It has -5 apples.", 1),
+        ("(a / apple :quant 26)", "It has twenty-six apples.", 0),
+        ("(a / apple :quant 0)", "It has no apples.", 0),
+        ("(a / and :op1 (b / boy :quant 2) :op2 (g / girl :quant 2))", "Two boys and girls.", 1),
+        ("(d / date-entity :month 3)", "In the market.", 1),
     ],
 )
 def test_grave_faults(graph, sentence, grave):

@@ -45,13 +45,18 @@ def test_the_reconstruction_loss_is_that_of_each_said_edge():
         scores = head.as_source(nodes) @ head.as_target(nodes[target]) / 12**0.5
         roles = head.role(torch.cat([nodes[source], nodes[target]]))
         expected -= scores.log_softmax(0)[source] + roles.log_softmax(0)[DICTIONARY.role_id(role)]
-    assert model.with_side_loss(net_input)[1].item() == pytest.approx(0.5 * expected.item(), 1e-4)
+    assert model(**net_input, as_mixture=True).side_loss.item() == pytest.approx(
+        0.5 * expected.item(), 1e-4
+    )
 
 
 @pytest.mark.parametrize("pairs", [PAIRS, PAIRS[2:3]], ids=["edges", "none"])
 def test_it_joins_the_loss_and_reaches_every_parameter(pairs):
     model = build("small", reconstruct_graph=1.0)
+    calls = []  # data-parallel training syncs only what goes through `forward`
+    model.register_forward_hook(lambda *_: calls.append(1))
     loss, _, log = CopyGeneratorCriterion(TASK)(model, batch(model, pairs))
+    assert calls == [1]
     loss.backward()
     assert loss.item() == pytest.approx((log["loss"] + log["side_loss"]).item())
     assert all(parameter.grad.isfinite().all() for parameter in model.parameters())

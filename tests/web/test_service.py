@@ -127,7 +127,7 @@ def test_strict_refuses_a_lost_number_but_not_a_lost_concept(client):
     (result,) = generate(client, WANT, **options)["results"]
     assert result["report"]["unsaid"] == [{"kind": "concept", "text": "boy", "nodes": [1]}]
     error = refused(client, 422, WANT, counted, **options)
-    assert (error.graph, error.cause) == (1, "the sentence leaves out the number '17'")
+    assert (error.graph, error.cause) == (1, "the sentence lacks the number 17")
     (result,) = generate(client, counted, **options, keep_going=True)["results"]
     assert result["sentence"] == "cat" and "error" in result
 
