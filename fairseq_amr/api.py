@@ -27,8 +27,6 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
     if not path.is_dir():
         return _load_neural(path, device)
     system = read_manifest(path).system
-    if system == "parser":
-        raise ModelError(f"{path}: is a parser, for `fairseq-amr parse`; it writes no sentences")
     if system not in _SYSTEMS:
         raise ModelError(f"{path}: unknown system {system!r}; a newer fairseq-amr may have it")
     return _SYSTEMS[system](path, device)
@@ -49,7 +47,7 @@ def _load_classical(path: Path, device: str | None) -> Model:
 
 # Fixed, so that a manifest cannot choose what gets imported.
 _NEURAL = (
-    *("graph_transformer", "graph_lstm", "cache_transition", "pretrained"),
+    *("graph_transformer", "graph_lstm", "cache_transition", "pretrained", "parser"),
     *("seq2seq", "seq2seq_anon", "linear_transformer", "ggnn", "gcn_seq"),
 )
 _SYSTEMS = dict.fromkeys(_NEURAL, _load_neural) | dict.fromkeys(_CLASSICAL, _load_classical)

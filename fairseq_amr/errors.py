@@ -8,6 +8,10 @@ def locate(message: str, source: str | None, line: int | None) -> str:
     return f"{source}: {message}" if line is None else f"{source}:{line}: {message}"
 
 
+def needs_extra(what: str, extra: str) -> str:
+    return f'{what}: in a clone of fairseq-amr, run pip install ".[{extra}]"'
+
+
 class AmrError(Exception):
     """The root of every error that fairseq-amr raises on purpose."""
 

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
-import torch
-
 from fairseq_amr.errors import ModelError
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.models.placement import place
 from fairseq_amr.models.storage import read_members
 from fairseq_amr.system import Hypothesis, Model, Request
 from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
@@ -22,15 +21,14 @@ class NeuralModel(Model):
         members = read_members(path)
         self._default_search = members[0].search
         self._dictionary = members[0].dictionary
-        self._device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-        networks = [member.build() for member in members]
-        for network in networks:
+        if members[0].kind.system == "parser":
+            raise ModelError(
+                f"{path}: is a parser, for `fairseq-amr parse`; it writes no sentences"
+            )
+        self._networks = [member.build() for member in members]
+        for network in self._networks:
             network.make_generation_fast_()
-        try:
-            self._networks = [network.to(self._device) for network in networks]
-        except (RuntimeError, AssertionError, ImportError) as error:
-            reason = str(error).splitlines()[0]
-            raise ModelError(f"cannot use the device {self._device!r}: {reason}") from None
+        self._device = place(self._networks, device)
 
     def _search(
         self, graphs: Sequence[Graph], request: Request
@@ -46,10 +44,8 @@ class NeuralModel(Model):
             sample = dataset.sample(indices, self._device)
             results = task.search(generator, networks, sample)
             for index, found in zip(indices, results, strict=True):
-                yield (
-                    int(index),
-                    [self._hypothesis(task, each, graphs[index]) for each in found[:nbest]],
-                )
+                best = [self._hypothesis(task, each, graphs[index]) for each in found[:nbest]]
+                yield int(index), best
 
     def _hypothesis(self, task: AmrGraphTask, found: dict[str, Any], graph: Graph) -> Hypothesis:
         derivation = {}

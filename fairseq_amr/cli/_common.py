@@ -3,12 +3,16 @@
 import argparse
 import sys
 from collections.abc import Callable, Iterable
+from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
+from typing import IO
 
 from fairseq_amr.corpus.entry import Entry
-from fairseq_amr.corpus.files import STANDARD_INPUT
+from fairseq_amr.corpus.files import STANDARD_INPUT, write_text
 
 BAD_INPUT = 1
 FILES_HELP = "PENMAN, UMR, JSON or JSON Lines files, gzipped or not; folders of them; or -"
+DEVICE_HELP = "cpu, cuda, cuda:1, ... (default: a GPU if there is one)"
 
 
 class UsageError(Exception):
@@ -22,6 +26,11 @@ def report(message: str) -> None:
 def report_warnings(entry: Entry) -> None:
     for warning in entry.warnings:
         report(f"warning: {warning}")
+
+
+def open_output(name: str) -> AbstractContextManager[IO[str]]:
+    """Standard output for `-`, or else a file that is written whole or not at all."""
+    return nullcontext(sys.stdout) if name == "-" else write_text(Path(name))
 
 
 def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:

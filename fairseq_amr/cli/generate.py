@@ -3,22 +3,22 @@
 import argparse
 import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
-from pathlib import Path
 
 from fairseq_amr.api import load
 from fairseq_amr.cli._common import (
     BAD_INPUT,
+    DEVICE_HELP,
     FILES_HELP,
     UsageError,
     check_standard_input,
+    open_output,
     report,
     report_warnings,
     whole_number,
 )
 from fairseq_amr.cli._output import FORMATS, Broken
 from fairseq_amr.corpus.entry import Entry
-from fairseq_amr.corpus.files import STANDARD_INPUT, write_text
+from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError, locate
 from fairseq_amr.system import MAX_BEAM, Request
@@ -36,7 +36,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--keep-going", action="store_true", help="give a broken graph an empty line, then exit 1")
     add("--plain", action="store_true", help="the model's own search, in place of the faithful one")
     add("--strict", action="store_true", help="exit 1 if a name, number or negation goes unsaid")
-    add("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+    add("--device", help=DEVICE_HELP)
     add("--batch-size", type=whole_number(1), metavar="N", help="the most graphs to search at once")
 
 
@@ -45,7 +45,7 @@ def run(args: argparse.Namespace) -> int:
     if args.nbest > 1 and args.format != "jsonl":
         raise UsageError("--nbest needs --format jsonl; the others hold one sentence a graph")
     entries = list(_read(args.files, args.keep_going))  # before the slow start of a model
-    with nullcontext(sys.stdout) if args.out == "-" else write_text(Path(args.out)) as out:
+    with open_output(args.out) as out:
         model = load(args.model, device=args.device)
         graphs = [entry.graph for entry in entries if isinstance(entry, Entry)]
         progress = sys.stderr.isatty()

@@ -2,14 +2,18 @@
 
 import argparse
 import json
-import sys
 from collections.abc import Iterator
-from contextlib import nullcontext
 from pathlib import Path
 
 from fairseq_amr import limits
-from fairseq_amr.cli._common import check_standard_input, report, whole_number
-from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name, write_text
+from fairseq_amr.cli._common import (
+    DEVICE_HELP,
+    check_standard_input,
+    open_output,
+    report,
+    whole_number,
+)
+from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import InputError
 from fairseq_amr.evaluation.graph_match import smatch_of, smatch_package
@@ -24,7 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--beam", type=whole_number(1, MAX_BEAM), metavar="N", help="default: the model's")
     add("-o", "--out", default="-", metavar="FILE", help="written whole or not at all")
     add("--score", action="store_true", help="each FILE holds AMR: write its Smatch, as JSON")
-    add("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+    add("--device", help=DEVICE_HELP)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,7 +36,7 @@ def run(args: argparse.Namespace) -> int:
     if args.score:
         smatch_package()  # before the slow start of a model
     parser = StoredParser(args.model, beam=args.beam, device=args.device)
-    with nullcontext(sys.stdout) if args.out == "-" else write_text(Path(args.out)) as out:
+    with open_output(args.out) as out:
         if args.score:
             scores = {source_name(file): _score(parser, file) for file in args.files}
             print(json.dumps(scores, indent=2), file=out)

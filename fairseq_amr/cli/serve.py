@@ -3,8 +3,8 @@
 import argparse
 from importlib.util import find_spec
 
-from fairseq_amr.cli._common import report, whole_number
-from fairseq_amr.errors import AmrError
+from fairseq_amr.cli._common import DEVICE_HELP, report, whole_number
+from fairseq_amr.errors import AmrError, needs_extra
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -19,12 +19,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     port = whole_number(0, 65_535)
     add("--port", type=port, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
     add("--host", default="127.0.0.1", metavar="H", help="default: 127.0.0.1, this machine only")
-    add("--device", help="cpu, cuda, cuda:1, ... (default: a GPU if there is one)")
+    add("--device", help=DEVICE_HELP)
 
 
 def run(args: argparse.Namespace) -> int:
     if not (find_spec("fastapi") and find_spec("uvicorn")):
-        raise AmrError('serving needs FastAPI and uvicorn: in a clone, run pip install ".[serve]"')
+        raise AmrError(needs_extra("serving needs FastAPI and uvicorn", "serve"))
     from fairseq_amr.web.served import load_models
     from fairseq_amr.web.server import create_server, is_local, listen, url_of
 

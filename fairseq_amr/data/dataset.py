@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 
 Indices = NDArray[np.int64]
 
-_MOST_KEPT_EXAMPLES = 60_000  # all of LDC2020T02, at a few kilobytes each
+MOST_KEPT_EXAMPLES = 60_000  # all of LDC2020T02, at a few kilobytes each
 
 
 class Example(NamedTuple):
@@ -116,7 +116,7 @@ class GraphDataset(FairseqDataset):
         graph = IndexedGraph(source, self._dictionary)
         target = None if self._sentences is None else self._sentences[index].tolist()
         example = Example(int(index), source, graph, target, self._steps_of(index, graph, target))
-        if self._shuffle and len(self._examples) < _MOST_KEPT_EXAMPLES:
+        if self._shuffle and len(self._examples) < MOST_KEPT_EXAMPLES:
             self._examples[index] = example
         return example
 

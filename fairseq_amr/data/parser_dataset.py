@@ -8,7 +8,7 @@ import torch.nn.functional as F
 from torch import Tensor
 
 from fairseq_amr.data.batch import padded
-from fairseq_amr.data.dataset import GraphDataset
+from fairseq_amr.data.dataset import MOST_KEPT_EXAMPLES, GraphDataset
 from fairseq_amr.data.parser_batch import (
     MOST_WORDS,
     Lexicon,
@@ -20,8 +20,6 @@ from fairseq_amr.data.parser_batch import (
 from fairseq_amr.graph.line import decode_line
 from fairseq_amr.text.word_cues import NUM_FORMS, Word
 from fairseq_amr.transitions.growth import moves_of
-
-_MOST_KEPT_EXAMPLES = 60_000
 
 
 class _Example(NamedTuple):
@@ -64,7 +62,7 @@ class ParserDataset(GraphDataset):
             moves = lexicon.move_table(moves_of(graph, [word.text for word in words]), words)
         table = lexicon.word_table(words)
         example = _Example(int(index), source, words, is_cut, table, target, moves)
-        if self._targets is not None and len(self._parsed) < _MOST_KEPT_EXAMPLES:
+        if self._targets is not None and len(self._parsed) < MOST_KEPT_EXAMPLES:
             self._parsed[index] = example
         return example
 

@@ -39,9 +39,7 @@ _FALLBACK_ROLE = ":mod"  # for a role too rare to be in the dictionary
 
 class Parse(NamedTuple):
     growth: Growth
-    score: (
-        float  # log-probability less that cost, over the number of steps to the power of `lenpen`
-    )
+    score: float  # log-probability less that cost, over the steps to the power of `lenpen`
     reached_limit: bool
 
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from sacrebleu.metrics.base import Metric, Score
 
-from fairseq_amr.errors import AmrError
+from fairseq_amr.errors import AmrError, needs_extra
 from fairseq_amr.evaluation.content import Item, content_of
 from fairseq_amr.evaluation.coverage import unsaid
 from fairseq_amr.graph.graph import Graph
@@ -64,7 +64,7 @@ class Meteor(_Ratio):
         try:
             import nltk
         except ImportError:
-            raise AmrError("METEOR needs NLTK: pip install 'nltk>=3.9'") from None
+            raise AmrError(needs_extra("METEOR needs NLTK", "meteor")) from None
         self.method = {"impl": f"nltk-{nltk.__version__}", "match": "exact+stem", "tok": "moses"}
 
     def _extract_reference_info(self, refs: Sequence[str]) -> dict[str, Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from importlib import import_module
 from typing import Any, NamedTuple
 
-from fairseq_amr.errors import AmrError
+from fairseq_amr.errors import AmrError, needs_extra
 from fairseq_amr.graph.graph import Graph, Node
 from fairseq_amr.graph.lexer import is_symbol
 from fairseq_amr.graph.normalize import normalize
@@ -21,7 +21,7 @@ def smatch_package() -> Any:
     try:
         return import_module("smatch")
     except ImportError:
-        raise AmrError("Smatch needs an extra: pip install 'fairseq-amr[smatch]'") from None
+        raise AmrError(needs_extra("Smatch needs its package", "smatch")) from None
 
 
 def smatch_of(pairs: Iterable[tuple[Graph, Graph]]) -> Smatch:

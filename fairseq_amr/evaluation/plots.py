@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_amr.corpus.files import staged
-from fairseq_amr.errors import AmrError
+from fairseq_amr.errors import AmrError, needs_extra
 from fairseq_amr.evaluation.breakdown import Breakdown, Group
 from fairseq_amr.evaluation.structure import Bucket
 
@@ -19,7 +19,7 @@ def new_figure() -> Any:
     try:
         from matplotlib.figure import Figure
     except ImportError:
-        raise AmrError('plots need matplotlib: in a clone, run pip install ".[plot]"') from None
+        raise AmrError(needs_extra("plots need matplotlib", "plot")) from None
     return Figure(layout="constrained", dpi=150)
 
 

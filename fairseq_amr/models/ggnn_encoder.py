@@ -12,12 +12,12 @@ vertices.
 
 import torch
 import torch.nn.functional as F
-from fairseq.models import FairseqEncoder
 from torch import Tensor, nn
 
 from fairseq_amr.data.batch import GraphBatch
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.graph.distances import distances_from_root
+from fairseq_amr.models.encoder import Encoder
 from fairseq_amr.modules.dropout import Dropout
 from fairseq_amr.modules.embedding import WordEmbedding
 from fairseq_amr.modules.levi import Arcs
@@ -27,7 +27,7 @@ from fairseq_amr.modules.memory import Memory
 _FARTHEST = 32  # in the Levi graph; vertices beyond it share its embedding
 
 
-class GgnnEncoder(FairseqEncoder):
+class GgnnEncoder(Encoder):
     def __init__(
         self,
         dictionary: GraphDictionary,
@@ -90,9 +90,6 @@ class GgnnEncoder(FairseqEncoder):
             graphs,
             pad,
         )
-
-    def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
-        return encoder_out.reordered(new_order)
 
 
 def _positions(graphs: GraphBatch) -> Tensor:

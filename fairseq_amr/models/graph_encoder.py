@@ -1,11 +1,11 @@
 """The Graph Transformer's encoder (Wang, Wan and Jin 2020, section 3.3)."""
 
 import torch
-from fairseq.models import FairseqEncoder
 from torch import Tensor, nn
 
 from fairseq_amr.data.batch import GraphBatch
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.models.encoder import Encoder
 from fairseq_amr.modules.dropout import Dropout
 from fairseq_amr.modules.embedding import WordEmbedding
 from fairseq_amr.modules.graph_layer import Edges, GraphLayer, Incidence
@@ -13,7 +13,7 @@ from fairseq_amr.modules.linear import linear
 from fairseq_amr.modules.memory import Memory
 
 
-class GraphEncoder(FairseqEncoder):
+class GraphEncoder(Encoder):
     def __init__(
         self,
         dictionary: GraphDictionary,
@@ -56,6 +56,3 @@ class GraphEncoder(FairseqEncoder):
             head, tail = layer(head, tail, roles, Edges(source, role_of_edge, target, either))
         nodes = self.output(head if self.single else torch.cat([head, tail], dim=1))  # Eq. 10
         return Memory.of_packed(nodes, graphs, self.dictionary.pad())
-
-    def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
-        return encoder_out.reordered(new_order)

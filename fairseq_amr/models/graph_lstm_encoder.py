@@ -6,11 +6,11 @@ An edge is represented by its role and by the label at its far end, as a word an
 """
 
 import torch
-from fairseq.models import FairseqEncoder
 from torch import Tensor, nn
 
 from fairseq_amr.data.batch import GraphBatch
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.models.encoder import Encoder
 from fairseq_amr.modules.characters import CharacterLstm
 from fairseq_amr.modules.dropout import Dropout
 from fairseq_amr.modules.embedding import WordEmbedding
@@ -18,7 +18,7 @@ from fairseq_amr.modules.linear import linear
 from fairseq_amr.modules.memory import Memory
 
 
-class GraphLstmEncoder(FairseqEncoder):
+class GraphLstmEncoder(Encoder):
     def __init__(
         self,
         dictionary: GraphDictionary,
@@ -68,6 +68,3 @@ class GraphLstmEncoder(FairseqEncoder):
             states = show.sigmoid() * cells.tanh()
         nodes = self.output(torch.cat([self.dropout(states), labels], dim=1))
         return Memory.of_packed(nodes, graphs, self.dictionary.pad())
-
-    def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
-        return encoder_out.reordered(new_order)

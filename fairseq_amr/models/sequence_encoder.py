@@ -2,12 +2,12 @@
 
 import torch
 import torch.nn.functional as F
-from fairseq.models import FairseqEncoder
 from torch import Tensor, nn
 
 from fairseq_amr.data.batch import GraphBatch
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.sequences import BRACKETS, Sequences
+from fairseq_amr.models.encoder import Encoder
 from fairseq_amr.modules.bilstm import BiLstm
 from fairseq_amr.modules.convolution import GraphConvolution
 from fairseq_amr.modules.embedding import WordEmbedding
@@ -16,7 +16,7 @@ from fairseq_amr.modules.memory import Memory
 from fairseq_amr.modules.self_attention import SelfAttentionStack
 
 
-class SequenceEncoder(FairseqEncoder):
+class SequenceEncoder(Encoder):
     def __init__(
         self,
         dictionary: GraphDictionary,
@@ -61,6 +61,3 @@ class SequenceEncoder(FairseqEncoder):
         of_rows = F.pad(of_nodes[of_nodes != pad], (0, self.symbols.num_embeddings), value=pad)
         copy_ids = sequences.padded(of_rows[sequences.rows], pad)
         return Memory.of_tokens(sequences.padded(states), sequences.present, copy_ids, graphs, pad)
-
-    def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
-        return encoder_out.reordered(new_order)

@@ -28,21 +28,15 @@ class Parsed(NamedTuple):
 class StoredParser:
     def __init__(self, path: Path, *, beam: int | None = None, device: str | None = None) -> None:
         register()
-        import torch
-
+        from fairseq_amr.models.placement import place
         from fairseq_amr.models.storage import read_model
         from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
 
         stored = read_model(path)
         if stored.kind.system != "parser":
             raise ModelError(f"{path}: is a {stored.kind.system}; train one with --arch parser")
-        self._device = device or ("cuda" if torch.cuda.is_available() else "cpu")
-        network = stored.build()
-        try:
-            self._networks = [network.to(self._device)]
-        except (RuntimeError, AssertionError, ImportError) as error:
-            reason = str(error).splitlines()[0]
-            raise ModelError(f"cannot use the device {self._device!r}: {reason}") from None
+        self._networks = [stored.build()]
+        self._device = place(self._networks, device)
         self._search = Namespace(beam=beam or stored.search.beam, lenpen=stored.search.lenpen)
         task = AmrGraphTask(AmrGraphConfig(), stored.dictionary)
         self._generator = task.build_generator(self._networks, self._search)

@@ -4,13 +4,14 @@ import re
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.inflection import inflections
 from fairseq_amr.text.negation import negated_base
 from fairseq_amr.text.numbers import MONTHS, numbers_in
 from fairseq_amr.text.stems import lemmas
 from fairseq_amr.text.words import surface_words
 
-NUM_FORMS, NUM_CUES = 10, 6
+NUM_FORMS = 10
 
 _MOST_CHARACTERS = 100
 _NEGATED = re.compile(r"(\w+)(n't)|(can)(not)", re.IGNORECASE)
@@ -57,7 +58,7 @@ def _without_negation(word: str) -> list[str]:
     return [_BEFORE_NOT.get(host.lower(), host), negator]
 
 
-@lru_cache(maxsize=100_000)
+@lru_cache(maxsize=REMEMBERED_WORDS)
 def _word(text: str) -> Word:
     lower = text.lower()
     bases = sorted(lemmas(lower) - {lower, ""}, key=lambda x: ("VB" not in inflections(x), x))

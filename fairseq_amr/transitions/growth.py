@@ -4,7 +4,8 @@ The *trail* leads from above the root to the latest node. A move hangs a node fr
 trail and ties it to a word, so brackets are never said, and any run of moves is a graph. A
 re-entrancy is a node said `AGAIN`.
 
->>> from fairseq_amr.graph.line import decode_line
+>>> from fairseq_amr.graph.roles import NUMBERED_ROLE
+from fairseq_amr.graph.line import decode_line
 >>> graph = decode_line("( want-01 :ARG0 ( boy ) :ARG1 ( go-02 :ARG0 #1 ) )".split())
 >>> moves = moves_of(graph, "Boys want to go".split())
 >>> [(move.depth, move.word, move.stem, move.kind == AGAIN) for move in moves]
@@ -27,7 +28,6 @@ NUM_KINDS = FIRST_SENSE + 100
 UNSAID, SAID_ELSEWHERE, SAID_HERE = range(3)
 
 _SENSE = re.compile(r"(.*\D)-([0-9]{2})")
-_NUMBERED = re.compile(r"(:op|:snt)[0-9]+")
 
 
 class Move(NamedTuple):
@@ -79,7 +79,7 @@ class Growth(NamedTuple):
                     concepts[stem][node] = word
             node_of.append(node)
             if parent and node != node_of[parent]:
-                if numbered := _NUMBERED.fullmatch(role):
+                if numbered := NUMBERED_ROLE.fullmatch(role):
                     listed[parent, role] += 1
                     role = f"{numbered[1]}{listed[parent, role]}"
                 edges[Edge(node_of[parent], role, node)] = None
@@ -98,7 +98,7 @@ def moves_of(graph: Graph, words: Sequence[str]) -> list[Move]:
     root, of_edges = anchors(graph, words)
     children = defaultdict(list)
     for (source, role, target), word in zip(graph.edges, of_edges, strict=True):
-        numbered = _NUMBERED.fullmatch(role)
+        numbered = NUMBERED_ROLE.fullmatch(role)
         children[source].append((word, f"{numbered[1]}1" if numbered else role, target))
     moves, seen = [], set()
     pending = [(0, root, "", 0)]

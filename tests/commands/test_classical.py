@@ -160,7 +160,7 @@ def test_a_damaged_model_is_refused(tmp_path):
 def test_without_or_tools_the_error_names_the_extra(cli, monkeypatch, corpus):
     monkeypatch.setitem(sys.modules, "ortools.sat.python", None)
     result = cli("generate", corpus / "test", "--model", STORED / "tsp", status=1)
-    assert "pip install 'fairseq-amr[tsp]'" in result.err
+    assert 'pip install ".[tsp]"' in result.err
 
 
 def test_a_lattice_model_from_text_alone_keeps_an_ambiguity(cli, write, tmp_path):

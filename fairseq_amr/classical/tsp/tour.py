@@ -14,7 +14,7 @@ from types import ModuleType
 
 import numpy as np
 
-from fairseq_amr.errors import AmrError
+from fairseq_amr.errors import AmrError, needs_extra
 
 _MOST_ROADS = 12  # out of one city; with no more cities than this, none is left out
 _EFFORT = 0.3  # in CP-SAT's deterministic seconds, so the machine's load cannot change the tour
@@ -25,7 +25,7 @@ def solver_module() -> ModuleType:
     try:
         from ortools.sat.python import cp_model
     except ImportError:
-        raise AmrError("the tsp system needs OR-Tools: pip install 'fairseq-amr[tsp]'") from None
+        raise AmrError(needs_extra("the tsp system needs OR-Tools", "tsp")) from None
     return cp_model
 
 
