@@ -4,7 +4,7 @@ The *trail* leads from above the root to the latest node. A move hangs a node fr
 trail and ties it to a word, so brackets are never said, and any run of moves is a graph. A
 re-entrancy is a node said `AGAIN`.
 
->>> from fairseq_amr.graph.roles import NUMBERED_ROLE
+from fairseq_amr.graph.roles import NUMBERED_ROLE
 from fairseq_amr.graph.line import decode_line
 >>> graph = decode_line("( want-01 :ARG0 ( boy ) :ARG1 ( go-02 :ARG0 #1 ) )".split())
 >>> moves = moves_of(graph, "Boys want to go".split())
