@@ -4,8 +4,7 @@ The *trail* leads from above the root to the latest node. A move hangs a node fr
 trail and ties it to a word, so brackets are never said, and any run of moves is a graph. A
 re-entrancy is a node said `AGAIN`.
 
-from fairseq_amr.graph.roles import NUMBERED_ROLE
-from fairseq_amr.graph.line import decode_line
+>>> from fairseq_amr.graph.line import decode_line
 >>> graph = decode_line("( want-01 :ARG0 ( boy ) :ARG1 ( go-02 :ARG0 #1 ) )".split())
 >>> moves = moves_of(graph, "Boys want to go".split())
 >>> [(move.depth, move.word, move.stem, move.kind == AGAIN) for move in moves]
@@ -22,6 +21,7 @@ from typing import NamedTuple
 
 from fairseq_amr.alignment.anchors import anchors
 from fairseq_amr.graph.graph import Edge, Graph, Node
+from fairseq_amr.graph.roles import NUMBERED_ROLE
 
 CONSTANT, AGAIN, PLAIN, FIRST_SENSE = range(4)  # the kinds of node; `-02` is FIRST_SENSE + 2
 NUM_KINDS = FIRST_SENSE + 100
