@@ -29,7 +29,7 @@ class Format(NamedTuple):
 PREPARED_TEXT = Format("fairseq-amr prepared corpus", 3)
 DICTIONARY = Format("fairseq-amr dictionary", 3)  # also stands for the data binarized with it
 # Each version of these has more systems and options. One that a file lacks takes its default.
-CHECKPOINT = Format("fairseq-amr checkpoint", 3)
-MODEL_FOLDER = Format("fairseq-amr model", 3)  # from version 3, it can hold an ensemble
+CHECKPOINT = Format("fairseq-amr checkpoint", 4)
+MODEL_FOLDER = Format("fairseq-amr model", 4)  # from version 3, it can hold an ensemble
 GRAMMAR = Format("fairseq-amr grammar", 1)  # in the model folder of a statistical system
 RATING_KEY = Format("fairseq-amr rating key", 1)  # also stands for the sheet made with it

@@ -8,6 +8,7 @@ import torch
 from fairseq_cli.generate import get_symbols_to_strip_from_output
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
+from support.commands import DATA
 
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.corpus.settings import Settings
@@ -152,3 +153,13 @@ def test_smatch_counts_triples_and_ignores_wiki_links():
 def test_it_refuses_data_without_senses():
     with pytest.raises(ModelError, match="--keep-senses"):
         new_parser(settings=Settings())
+
+
+def test_a_stored_parser_says_what_it_said(cli):
+    sample = DATA / "stored" / "parser-v4"
+    result = cli("parse", sample / "sentences.txt", "--model", sample / "model")
+    assert result.out == (sample / "expected.amr").read_text()
+    assert (
+        "is a parser"
+        in cli("generate", sample / "expected.amr", "--model", sample / "model", status=1).err
+    )
