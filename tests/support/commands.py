@@ -1,4 +1,4 @@
-"""The real commands, each in a fresh process."""
+"""The real commands, each in a process of its own."""
 
 import json
 import os
@@ -6,6 +6,8 @@ import socket
 import subprocess
 import sys
 from pathlib import Path
+
+from support.forked import COMMANDS, run_forked
 
 ROOT = Path(__file__).parents[2]
 DATA = ROOT / "tests" / "data"
@@ -29,15 +31,12 @@ def run(*command, status=0, stdin="", env=None, cwd=None):
         "CUDA_VISIBLE_DEVICES": "",
         **(env or {}),
     }
-    result = subprocess.run(
-        list(map(str, command)),
-        input=stdin,
-        capture_output=True,
-        encoding="utf-8",
-        env=environment,
-        cwd=cwd,
-        timeout=600,
-    )
+    words = list(map(str, command))
+    if words[0] in COMMANDS and not (env or cwd):
+        result = run_forked(words, stdin, environment, timeout=600)
+    else:
+        options = {"capture_output": True, "encoding": "utf-8", "timeout": 600}
+        result = subprocess.run(words, input=stdin, env=environment, cwd=cwd, **options)
     assert result.returncode == status, result.stdout[-3000:] + result.stderr[-3000:]
     return result
 
