@@ -18,7 +18,7 @@ PAD, EOS = 1, 2  # where fairseq's criteria and every `GraphDictionary` have the
 
 StandIns = Mapping[str, int]  # for one graph: each word's id
 
-_WORD = regex.compile(r"\w+|[^\w\s]+")
+_WORD = regex.compile(r"\w+|[^\w\s][\p{M}\u200d]*")
 _GAP = "\U000f0000"  # for private use, so a tokenizer that lacks anything lacks this
 _GAPS = regex.compile(f"{_GAP}+")
 

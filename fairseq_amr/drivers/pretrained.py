@@ -75,6 +75,8 @@ class PretrainedDriver(Driver):
                         found["tokens"], sample["written"][row], sample["stand_ins"][row]
                     )
                 found["tokens"] = found["tokens"].new_tensor(ids)
+                # fairseq changes these in place, which inference mode would forbid.
+                found["positional_scores"] = found["positional_scores"].clone()
                 found["reached_limit"] = found.get("reached_limit", False) or sample["cut"][row]
                 # Different subwords can spell the same sentence. Samples are meant to repeat.
                 distinct.setdefault(rank if self._samples else tuple(ids), found)

@@ -98,7 +98,7 @@ class Stack(nn.Module):
     ) -> None:
         """`norm` follows the `positions` if there are any, and else the last layer."""
         super().__init__()
-        self.layers = nn.ModuleList(layers)
+        self.layers: Iterable[Layer] = nn.ModuleList(layers)  # type: ignore[assignment]
         self.norm = norm
         self.positions = positions
         self.relative = relative

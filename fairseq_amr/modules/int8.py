@@ -12,7 +12,7 @@ from torch import Tensor, nn
 
 def is_fast() -> bool:
     """Without AVX-512 VNNI, torch multiplies integers in a plain loop."""
-    capabilities = getattr(torch.cpu, "get_capabilities", dict)()
+    capabilities: dict[str, Any] = getattr(torch.cpu, "get_capabilities", dict)()
     return bool(capabilities.get("avx512_vnni"))
 
 

@@ -27,7 +27,7 @@ configure() {
       TRAIN_FLAGS+=(--weight-decay 0.1)
       ;;
     pretrained)
-      small_data_schedule $((600 * ${AMR_EPOCHS:-4})) 500
+      small_data_schedule $((800 * ${AMR_EPOCHS:-4})) 500
       TRAIN_FLAGS+=(--disable-validation --save-interval-updates 200 --keep-interval-updates 1)
       ;;
     *)

@@ -1,4 +1,4 @@
-"""Finds a base model in a folder or on the Hugging Face hub, and opens it without running its code."""
+"""Finds a base model in a folder or on the Hugging Face hub, and opens it. Its code never runs."""
 
 import json
 from collections.abc import Iterator

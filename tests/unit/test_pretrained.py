@@ -1,0 +1,240 @@
+"""The pretrained system, on tiny bases with random weights."""
+
+import sys
+from argparse import Namespace
+
+import pytest
+import torch
+from support.graphs import AWKWARD, parse
+from support.models import DICTIONARY, PAIRS
+from support.pretrained import FAMILIES, batch, build, dataset, transformers, write_base
+
+from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
+from fairseq_amr.data.outline import outline
+from fairseq_amr.data.subword_batch import MOST_TOKENS
+from fairseq_amr.data.subwords import PAD
+from fairseq_amr.errors import AmrError, ModelError
+from fairseq_amr.modules.int8 import Int8Linear
+from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+
+TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
+
+
+@pytest.fixture(scope="module")
+def bases(tmp_path_factory):
+    return {family: write_base(tmp_path_factory.mktemp(family), family) for family in FAMILIES}
+
+
+@pytest.fixture(scope="module", params=FAMILIES)
+def model(request, bases):
+    return build(bases[request.param])
+
+
+@pytest.fixture(scope="module")
+def t5(bases):
+    return build(bases["t5"])
+
+
+def scores(model, pairs):
+    return model(**batch(model, pairs)["net_input"])[0]
+
+
+def search(model, pairs, **flags):
+    generator = TASK.build_generator([model], Namespace(**flags))
+    return TASK.inference_step(generator, [model], batch(model, pairs))
+
+
+def named(*words):
+    parts = " ".join(f':op{n} "{word}"' for n, word in enumerate(words, 1))
+    return f"(p / person :name (n / name {parts}))"
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+@pytest.mark.parametrize("tuning", ["graph_adapters", "full"])
+def test_the_logits_start_as_hugging_faces(bases, family, tuning):
+    model = build(bases[family], tuning=tuning, disturbed=False)
+    theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(bases[family])
+    original = torch.tensor(model.subwords.original)
+    inputs = batch(model, PAIRS)["net_input"]
+    graphs, words = inputs["graphs"], original[inputs["prev_output_tokens"][:, 1:]]
+    ids = original[graphs["copy_ids"]]
+    embeddings = theirs.get_encoder().embed_tokens(ids)
+    roles = tuple(graphs["marks"].T[:2])
+    embeddings[roles] = model.encoder.embed(graphs)[roles]  # all that Hugging Face has no id for
+    opening = torch.tensor([[2, 0] if family == "bart" else [0]] * len(PAIRS))
+    expected = theirs(
+        inputs_embeds=embeddings,
+        attention_mask=ids != theirs.config.pad_token_id,
+        decoder_input_ids=torch.cat([opening, words], dim=1),
+    ).logits[:, opening.size(1) - 1 :, original]
+    torch.testing.assert_close(
+        model(**inputs, as_mixture=True).logits(), expected, atol=1e-4, rtol=0
+    )
+
+
+def test_a_batch_gives_each_graph_its_own_scores(model):
+    for pair, together in zip(PAIRS, scores(model, PAIRS), strict=True):
+        (alone,) = scores(model, [pair])
+        torch.testing.assert_close(together[: len(alone)], alone, atol=1e-4, rtol=0)
+
+
+def test_the_search_scores_each_hypothesis_as_one_pass_does(model):
+    TASK.drive(model)
+    generator = TASK.build_generator([model], Namespace(beam=3, max_len_a=1, max_len_b=6))
+    for pair, found in zip(PAIRS, generator.generate([model], batch(model, PAIRS)), strict=True):
+        assert len(found) == 3
+        for hypothesis in found:
+            said = hypothesis["tokens"][None]
+            inputs = batch(model, [pair])["net_input"] | {"prev_output_tokens": said.roll(1, 1)}
+            expected = model(**inputs)[0].gather(2, said[..., None]).flatten()
+            torch.testing.assert_close(hypothesis["positional_scores"], expected, atol=1e-3, rtol=0)
+
+
+def test_the_hypotheses_are_distinct_sentences_and_the_best_is_first(model):
+    for found in search(model, PAIRS, beam=4, max_len_b=8):
+        sentences = [TASK.sentence(each["tokens"].tolist()) for each in found]
+        assert len(set(sentences)) == len(sentences) > 1
+        assert found == sorted(found, key=lambda each: -each["score"])
+
+
+@pytest.mark.parametrize(("tuning", "heard"), [("graph_adapters", True), ("adapters", False)])
+def test_only_graph_adapters_tell_apart_which_node_is_shared(bases, tuning, heard):
+    model = build(bases["t5"], tuning=tuning)
+    graph = "(w / want :ARG0 (a / boy) :ARG1 (b / boy) :op1 (g / go :ARG0 {}))"
+    one, other = (scores(model, [(graph.format(shared), "the boy")]) for shared in "ab")
+    assert torch.allclose(one, other) != heard
+
+
+def test_the_outline_puts_a_name_in_order_and_keeps_one_with_more_than_words():
+    items = outline(parse('(p / person :name (n / name :op2 "King" :op1 "Ada"))'))
+    assert [item.text for item in items] == ["person", "", "Ada", "King"]
+    items = outline(parse('(p / person :name (n / name :op1 "Ada" :mod (o / old)) :poss n)'))
+    assert [(item.role, item.text, item.repeated) for item in items[1:]] == [
+        (":name", "name", False),
+        (":op1", "Ada", False),
+        (":mod", "old", False),
+        (":poss", "name", True),
+    ]
+
+
+@pytest.mark.parametrize(
+    "name",
+    ["Dvořák", "TGF-β1", "北京", "m²", "{β}", "a</s>b", "<extra_id_0>", "🦦", "e\u0301", "a▁b"],
+)
+def test_odd_characters_survive_in_names(model, name):
+    sentence = f"the boy {name} and Bolo, {name}."
+    example = dataset(model, [(named(name, "Bolo"), sentence)])[0]
+    assert model.subwords.unk() not in example.sentence
+    assert set(example.stand_ins.values()) <= set(example.spelled.ids)
+    assert model.subwords.decode(example.sentence, example.stand_ins) == sentence
+
+
+def test_an_odd_word_that_the_graph_lacks_takes_no_stand_in(t5):
+    example = dataset(t5, [(named("β"), "α β γδ x² β")])[0]
+    assert t5.subwords.decode(example.sentence, example.stand_ins).split() == ["β", "x2", "β"]
+
+
+def test_any_label_can_be_read(model):
+    labels = [label for label in AWKWARD if not {'"', "\\"} & set(label)]
+    graph = named(*labels, *(chr(0x4E00 + n) for n in range(20)))  # more than there are stand-ins
+    assert scores(model, [(graph, "echo")]).isfinite().all()
+
+
+def test_training_practises_stand_ins_on_ordinary_names_and_repeats_itself(t5):
+    data = dataset(t5, PAIRS[1:2], training=True)
+    practised = 0
+    for epoch in range(40):
+        data.set_epoch(epoch)
+        example = data[0]
+        assert example == data[0]
+        assert t5.subwords.decode(example.sentence, example.stand_ins) == PAIRS[1][1]
+        practised += "Bolo" in example.stand_ins
+    assert 0 < practised < 20
+
+
+def test_a_graph_beyond_the_limit_is_cut_and_reported(bases):
+    model = build(bases["bart"], tuning="adapters")
+    pairs = [(named(*["x" * 99] * 11), "echo"), PAIRS[2]]
+    assert (batch(model, pairs)["net_input"]["graphs"]["copy_ids"] != PAD).sum(1)[0] <= MOST_TOKENS
+    results = search(model, pairs, score_reference=True)
+    assert [best["reached_limit"] for (best,) in results] == [True, False]
+
+
+def test_the_shortlist_estimates_the_whole_softmax(bases):
+    model = build(bases["bart"], shortlist=True)
+    sample = batch(model, PAIRS)
+    target = sample["model_target"]
+    exact = model(**sample["net_input"], as_mixture=True).likelihood(target).generated
+    softmax = model.train()(**sample["net_input"], as_mixture=True)
+    draws = torch.stack([softmax.likelihood(target).generated for _ in range(300)])
+    assert draws.std(0).min() > 0
+    torch.testing.assert_close((-draws).exp().mean(0), (-exact).exp(), rtol=0.1, atol=0)
+
+
+def test_8_bits_come_close_in_training_and_are_not_used_otherwise():
+    torch.manual_seed(0)
+    exact = torch.nn.Linear(64, 48).requires_grad_(False)
+    inputs = (torch.randn(2, 3, 64) * torch.tensor([[0.0], [1], [1000]])).requires_grad_()
+    gradient = torch.randn(2, 3, 48)
+    expected, outputs = exact(inputs), Int8Linear(exact)(inputs)
+    backwards = (torch.autograd.grad(each, inputs, gradient)[0] for each in (expected, outputs))
+    for one, other in ((expected, outputs), backwards):
+        assert 0 < ((one - other).norm(dim=2) / one.norm(dim=2)).max() < 0.02
+    assert torch.equal(Int8Linear(exact).eval()(inputs), expected)
+
+
+@pytest.mark.parametrize(
+    ("family", "tuning", "rate"), [("t5", "full", 1e-2), ("bart", "graph_adapters", 1e-2)]
+)
+def test_it_learns_a_tiny_corpus(bases, family, tuning, rate):
+    pairs = [PAIRS[2], ("(g / go :ARG0 (b / boy))", "The boy."), (named("Ør"), "go Ør")]
+    model = build(bases[family], tuning=tuning, disturbed=False).train()
+    sample, criterion = batch(model, pairs), CopyGeneratorCriterion(TASK)
+    optimizer = torch.optim.Adam(model.parameters(), rate, fused=True)
+    for _ in range(70):
+        optimizer.zero_grad()
+        criterion(model, sample)[0].backward()
+        optimizer.step()
+    said = [TASK.sentence(best["tokens"].tolist()) for best, *_ in search(model, pairs, beam=2)]
+    assert said == [sentence for _, sentence in pairs]
+
+
+def test_weights_refuse_another_base(t5, tmp_path):
+    other = build(write_base(tmp_path, "t5", seed=1))
+    with pytest.raises(ModelError, match="another base model"):
+        other.upgrade_state_dict(t5.state_dict())
+
+
+def test_an_ensemble_needs_one_tokenizer(t5, bases):
+    with pytest.raises(AmrError, match="different tokenizers"):
+        TASK.build_generator([t5, build(bases["bart"])], Namespace())
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"tuning": "lora"}, "--tuning must be"),
+        ({"graph_adapter_dim": 6}, "multiple of 4"),
+        ({"adapter_dim": 0}, "at least 1"),
+    ],
+)
+def test_wrong_options_are_named(bases, options, message):
+    with pytest.raises(ModelError, match=message):
+        build(bases["t5"], **options)
+
+
+def test_only_a_t5_or_bart_in_safetensors_is_opened(tmp_path):
+    base = write_base(tmp_path, "t5")
+    torch.save({}, base / "pytorch_model.bin")
+    (base / "model.safetensors").unlink()
+    with pytest.raises(ModelError, match=r"cannot open the base model.*safetensors"):
+        build(base)
+    (base / "config.json").write_text('{"model_type": "gpt2"}')
+    with pytest.raises(ModelError, match="must be a T5 or a BART"):
+        build(base)
+
+
+def test_without_transformers_the_error_names_the_install_command(bases, monkeypatch):
+    monkeypatch.setitem(sys.modules, "transformers", None)
+    with pytest.raises(ModelError, match=r'pip install "\.\[pretrained\]"'):
+        build(bases["t5"])
