@@ -3,8 +3,8 @@
 
 set -euo pipefail
 
-NEURAL='graph_transformer graph_transformer_small graph_transformer_large graph_lstm'
-NEURAL+=' cache_transition seq2seq seq2seq_anon linear_transformer ggnn gcn_seq pretrained'
+NEURAL='graph_transformer graph_transformer_small graph_transformer_large graph_transformer_faithful'
+NEURAL+=' graph_lstm cache_transition seq2seq seq2seq_anon linear_transformer ggnn gcn_seq pretrained'
 CLASSICAL='phrase_based snrg tree_to_string tsp lattice ltag'
 
 SYSTEM=graph_transformer_small
@@ -66,6 +66,7 @@ parse_arguments() {
   [ "$SYSTEM" = "$default_system" ] || NAME=$NAME-$SYSTEM
   [ "$SYSTEM" != cache_transition ] || PREPARE_FLAGS+=(--align auto)
   [ "$SYSTEM" != seq2seq_anon ] || PREPARE_FLAGS+=(--anonymize)
+  [ "$SYSTEM" != graph_transformer_faithful ] || PREPARE_FLAGS+=(--inflect)
   [ "$SYSTEM" != pretrained ] || BEAM=4 EXPORT_FLAGS=(--half)
   for_system
 }
@@ -226,6 +227,7 @@ small_data_schedule() {
   local updates=$1 tokens=$2 rate=8e-4 warmup=400 own=(--scale-fusion-gate --label-smoothing 0.1)
   case $SYSTEM in
     graph_transformer_small | linear_transformer) rate=2e-3 ;;
+    graph_transformer_faithful) rate=2e-3 own+=(--hide-labels 4) ;;
     graph_lstm | cache_transition | seq2seq* | ggnn | gcn_seq) rate=4e-3 ;;
     pretrained)
       rate=1.5e-3 warmup=100 own=(--shortlist --int8-base --dropout 0.05)

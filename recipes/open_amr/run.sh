@@ -10,6 +10,7 @@ write_corpus() { python "$ROOT/preprocess/open_amr.py" "$1"; }
 for_system() {
   # Within a few epochs, Minecraft's 6,234 pairs would leave the other corpora little time.
   [ "$SYSTEM" != pretrained ] || REPEATED=({bio,little_prince,qald9,qald9,wiser,wiser}.amr)
+  [ "$SYSTEM" != graph_transformer_faithful ] || AVERAGED=(last)
 }
 
 configure() {
@@ -20,6 +21,10 @@ configure() {
       small_data_schedule $((88 * ${AMR_EPOCHS:-40})) 1800
       choose_by_bleu 10
       TRAIN_FLAGS+=(--dropout 0.3 --weight-decay 0.1)
+      ;;
+    graph_transformer_faithful)
+      small_data_schedule $((130 * ${AMR_EPOCHS:-23})) 1200
+      TRAIN_FLAGS+=(--validate-interval 3 --weight-decay 0.1)
       ;;
     graph_lstm | cache_transition | seq2seq* | ggnn | gcn_seq)
       small_data_schedule $((161 * ${AMR_EPOCHS:-20})) 900

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from fairseq_amr.errors import ModelError
+from fairseq_amr.errors import ModelError, needs_extra
 
 _CLASSES = {"t5": "T5ForConditionalGeneration", "bart": "BartForConditionalGeneration"}
 _WEIGHTS, _INDEX = "model.safetensors", "model.safetensors.index.json"
@@ -21,7 +21,7 @@ class Base(NamedTuple):
 
 
 def open_base(name: str, revision: str) -> Base:
-    transformers = _import_transformers()
+    transformers = import_transformers()
     local = Path(name).is_dir()
     try:
         folder = Path(name) if local else _download(name, revision)
@@ -40,15 +40,15 @@ def open_base(name: str, revision: str) -> Base:
     return Base(model.float(), tokenizer, "" if local else folder.name)
 
 
-def _import_transformers() -> Any:
+def import_transformers() -> Any:
     try:
         import transformers
     except ImportError:
-        raise ModelError(
-            "the pretrained system needs transformers; "
-            'in a clone of fairseq-amr, run `pip install ".[pretrained]"`'
-        ) from None
+        raise ModelError(needs_extra("pretrained models need transformers", "pretrained")) from None
     return transformers
+
+
+_import_transformers = import_transformers
 
 
 def _family(config: Path, name: str) -> str:

@@ -2,13 +2,13 @@
 
 import torch
 import torch.nn.functional as F
-from fairseq.models import FairseqEncoder
 from torch import Tensor, nn
 
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.subword_batch import MOST_CLIMB, SubwordBatch
 from fairseq_amr.data.subwords import PAD
 from fairseq_amr.models.decoder import Decoder, IncrementalState
+from fairseq_amr.models.encoder import Encoder
 from fairseq_amr.models.pretrained.parts import Parts
 from fairseq_amr.modules.adapter import Structure
 from fairseq_amr.modules.graph_layer import Edges, Incidence
@@ -19,7 +19,7 @@ from fairseq_amr.modules.subword_output import SubwordSoftmax
 _MARK_GAIN = 4.0  # lets the marks keep up with the adapters under one learning rate
 
 
-class OutlineEncoder(FairseqEncoder):
+class OutlineEncoder(Encoder):
     """A role's embedding is the mean of its name's subwords, plus learned marks."""
 
     def __init__(self, dictionary: GraphDictionary, parts: Parts, graph_dim: int) -> None:
@@ -60,9 +60,6 @@ class OutlineEncoder(FairseqEncoder):
         edges = Edges(Incidence(sources, num_nodes), role_of_edge, Incidence(targets, num_nodes))
         sizes = owners.bincount(minlength=num_nodes).clamp_min(1)[:, None]
         return Structure(owners, sizes, self.roles(used), edges)
-
-    def reorder_encoder_out(self, encoder_out: Memory, new_order: Tensor) -> Memory:
-        return encoder_out.reordered(new_order)
 
 
 class SubwordDecoder(Decoder):
