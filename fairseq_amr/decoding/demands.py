@@ -13,11 +13,13 @@ from fairseq_amr.faithful.faults import with_grammar_marked
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.text.derivation import is_opposite
 from fairseq_amr.text.escape import escape
+from fairseq_amr.text.forms import due_marks, misfit_marks
 from fairseq_amr.text.negation import negated_base
 from fairseq_amr.text.numbers import MONTHS, leading_word
 from fairseq_amr.text.stems import name_adjectives
 
 ANY_WORD = -1
+_JARGON = re.compile(r"(have|be|amr|umr|request)-.*|.*-(entity|quantity|interval)|multi-sentence")
 _NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
 
 
@@ -67,7 +69,8 @@ class Demand(NamedTuple):
 
 class Demands(NamedTuple):
     classes: list[Demand]
-    sequels: list[tuple[int, int, int]]  # in a name, the third id follows the first two
+    sequels: list[tuple[int, int, int]]  # as in a name, the third id follows the first two
+    misfits: list[tuple[int, int]]  # the second id does not follow the first
 
 
 def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
@@ -111,7 +114,16 @@ def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
         )
         for name in ids
     ]
-    return Demands(found, list(_sequels(names, capitalised, copy_ids)))
+    sequels = list(_sequels(names, capitalised, copy_ids))
+    misfits = []
+    modes = {edge.target for edge in graph.edges if edge.role == ":mode"}
+    for node, (index, (label, constant)) in enumerate(zip(copy_ids, graph.nodes, strict=False)):
+        if node in modes or (not constant and _JARGON.fullmatch(label)):
+            misfits.append((ANY_WORD, index))
+        elif not constant and lexicon.dictionary.settings.inflect:
+            misfits += ((index, mark) for mark in lexicon.ids_of(misfit_marks(label)))
+            sequels += ((ANY_WORD, index, mark) for mark in lexicon.ids_of(due_marks(label)))
+    return Demands(found, sequels, misfits)
 
 
 def _is_lower(label: str) -> bool:

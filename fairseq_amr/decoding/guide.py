@@ -33,7 +33,7 @@ class Weights:
     concept: float = 0.3  # for saying one
     essential: float = 0.8  # for saying a number, a negation or a part of a name
     repeat: float = 1.5  # against saying any of these once too often
-    invention: float = 8.0  # against a name, a number or a negation that the graph lacks, or a loop
+    invention: float = 8.0  # against a fact that the graph lacks, a loop, or what is no word
     breach: float = 4.0  # against breaking off a name
     closing: float = 7.0  # against closing, as a multiple of the rewards still to be earned
     # Against each further word, once so many have said nothing new. This is what ends a loop.
@@ -68,6 +68,8 @@ class Guide:
         demands = [[Demand([pad]), *each.classes] for each in found]
         sequels = [[i for ids in each.sequels for i in ids] for each in found]
         self._sequels = padded(sequels, pad).to(device).unflatten(1, (-1, 3))  # (graphs, most, 3)
+        misfits = [[i for ids in each.misfits for i in ids] for each in found]
+        self._misfits = padded(misfits, pad).to(device).unflatten(1, (-1, 2))
         ids = [[index for each in row for index in each.ids] for row in demands]
         columns = [[place for place, each in enumerate(row) for _ in each.ids] for row in demands]
         self._ids = padded(ids, pad).to(device)  # (graphs, members)
@@ -113,6 +115,10 @@ class Guide:
         )
         lprobs.scatter_add_(2, ids, gains.gather(2, members).to(lprobs))
         lprobs[:, :, self._facts] -= self._weights.invention * self._foreign[graphs, None]
+
+        last, misfit = self._misfits[graphs, None].expand(-1, beam, -1, -1).unbind(3)
+        barred = (last == ANY_WORD) | (last == words[:, -1].view(size, beam, 1))
+        lprobs.scatter_add_(2, misfit, (-self._weights.invention * barred).to(lprobs))
 
         for period in range(1, min(_LONGEST_PERIOD, words.size(1) // 3) + 1):
             recent = words[:, 1 - 3 * period :].view(size, beam, -1)

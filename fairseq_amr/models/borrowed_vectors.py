@@ -8,7 +8,7 @@ from torch import Tensor
 
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.errors import ModelError
-from fairseq_amr.models.pretrained.hub import _import_transformers as import_transformers
+from fairseq_amr.models.pretrained.hub import import_transformers
 from fairseq_amr.text.escape import CAPITAL, JOINER, unescape
 from fairseq_amr.text.forms import MARK
 

@@ -150,6 +150,22 @@ def apply_forms(tokens: Iterable[str]) -> list[str]:
     return [word for text in texts for word in text.split()]
 
 
+def misfit_marks(word: str) -> list[str]:
+    """The inflections that the lexicon denies a word which it knows.
+
+    >>> len(misfit_marks("massive")), misfit_marks("walk"), misfit_marks("zorb")
+    (4, [], [])
+    """
+    tags = inflections(word)
+    verbal = [] if not tags or "VB" in tags else ["ed", "en", "ing"]
+    return [MARK + name for name in verbal + ["s"] * bool(verbal and "NNS" not in tags)]
+
+
+def due_marks(label: str) -> list[str]:
+    """One of which has to follow the label: `back-up` is never said as it stands."""
+    return [MARK + "apart", MARK + "head"] if _head(label) != label else []
+
+
 @lru_cache(maxsize=REMEMBERED_WORDS)
 def _spellings(label: str) -> dict[str, tuple[str, ...]]:
     """Each form of a label, with its shortest spelling."""

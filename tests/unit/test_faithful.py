@@ -120,6 +120,11 @@ def test_a_name_is_not_broken_off():
     assert "the" not in adjustments(graph, [slot, slot + 1])
 
 
+def test_a_label_that_is_not_english_is_not_copied():
+    assert adjustments("(g / go :mode imperative)", "")["<slot>"] == -8
+    assert adjustments("(h / have-degree-91 :ARG1 (b / boy))", "")["<slot>"] == -8
+
+
 def test_a_reentrant_node_may_be_said_again():
     assert "boy" not in adjustments("(w / want :ARG0 (b / boy) :ARG1 b)", "boy")
 

@@ -48,9 +48,6 @@ def import_transformers() -> Any:
     return transformers
 
 
-_import_transformers = import_transformers
-
-
 def _family(config: Path, name: str) -> str:
     family = json.loads(config.read_bytes()).get("model_type")
     if family not in _CLASSES:
