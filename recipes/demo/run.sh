@@ -11,6 +11,16 @@ configure() {
   [[ $SYSTEM != *transformer* ]] || TRAIN_FLAGS+=(--decoder-layers 2)
 }
 
+show_built_in() {
+  printf 'The built-in model, on a few everyday graphs:\n\n'
+  fairseq-amr generate "$ROOT/recipes/demo/everyday.amr" --format penman
+  printf 'Now a model of your own.\n'
+}
+
+if [ $# -eq 0 ]; then
+  source "$(dirname "$0")/../environment.sh"
+  show_built_in
+fi
 run_recipe "$@"
 
 if wanted 6; then

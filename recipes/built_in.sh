@@ -1,0 +1,14 @@
+#!/usr/bin/env bash
+# Trains a built-in model by its recipe, puts it in the package, and prints its card's figures.
+source "$(dirname "$0")/environment.sh"
+
+case ${1-} in
+  default) recipe=(silver/run.sh) ;;
+  best) recipe=(open_amr/run.sh --system pretrained) ;;
+  *) echo "usage: $0 default|best" >&2 && exit 2 ;;
+esac
+work=$ROOT/work/built_in-$1
+bash "$ROOT/recipes/${recipe[0]}" "${recipe[@]:1}" --work "$work"
+fairseq-amr export "$work/model" --half --out "$work/half"
+cp "$work/half"/* "$ROOT/fairseq_amr/builtin/$1/" # beside its card
+python "$ROOT/benchmarks/faithfulness.py" "$ROOT/fairseq_amr/builtin/$1" --corpus "$work/corpus" --split test

@@ -1,0 +1,46 @@
+"""The models in the package."""
+
+import os
+
+import pytest
+from support.commands import ROOT
+
+import fairseq_amr
+from fairseq_amr.model_folder import locate_model
+
+EVERYDAY = ROOT / "recipes" / "demo" / "everyday.amr"
+ODD_NAME = '(v / visit-01 :ARG0 (i / i) :ARG1 (c / city :name (n / name :op1 "Łęknowo")))'
+online = pytest.mark.skipif(
+    not os.environ.get("AMR_ONLINE"), reason="set AMR_ONLINE=1 to fetch T5-small, 240 MB"
+)
+
+
+@pytest.mark.parametrize("flags", [[], pytest.param(["--model", "best"], marks=online)])
+def test_everyday_graphs_keep_their_content(cli, write, flags):
+    result = cli("generate", EVERYDAY, write("odd.amr", ODD_NAME), "--strict", *flags)
+    wanted = [("boy", "go"), ("Zoë", "sell", "boats"), ("devour",), ("open",), ("Łęknowo",)]
+    for sentence, words in zip(result.out.splitlines(), wanted, strict=True):
+        assert all(word in sentence for word in words), sentence
+
+
+def test_default_inflects_a_verb_that_it_has_never_seen():
+    model = fairseq_amr.load()
+    assert "gobble" not in model._dictionary.indices
+    (sentence,) = model.generate(["(g / gobble-01 :ARG0 (s / she) :ARG1 (c / cake))"])
+    assert {"gobbled", "gobbles"} & set(sentence.split())
+
+
+@pytest.mark.parametrize(("name", "megabytes"), [("default", 15), ("best", 10)])
+def test_each_is_small_and_has_a_card(name, megabytes):
+    folder = locate_model(name)
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= megabytes * 10**6
+    assert (folder / "README.md").is_file()
+
+
+def test_a_path_comes_before_a_name_but_never_replaces_the_default(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "default").mkdir()
+    assert locate_model("default").resolve() == tmp_path.resolve() / "default"
+    assert locate_model(None).parent.name == "builtin"
+    with pytest.raises(fairseq_amr.ModelError, match="built-in models are default and best"):
+        fairseq_amr.load("bset")

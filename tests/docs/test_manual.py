@@ -1,0 +1,126 @@
+"""The manual's examples run, its other commands parse, and its links lead somewhere."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+from demo import write_corpus
+from fairseq import options
+from support.commands import ROOT, run
+from support.models import PAIRS, batch, build
+
+from fairseq_amr.cli import _parser
+
+PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("fairseq_amr/**/*.md")])
+every_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
+
+# These take minutes, or a corpus, a server or the network. They are parsed, or have other tests.
+NOT_RUN = re.compile(r"recipes/|tests/run|pip |AMR_DATA|torchrun|\[--|benchmarks/|serve|curl|best$")
+# The shell's own function comes before the command, and keeps each training short.
+BRIEFLY = 'fairseq-train() { command fairseq-train "$@" --max-update 2 --num-workers 0; }'
+STOCK = {
+    "fairseq-preprocess": options.get_preprocessing_parser,
+    "fairseq-train": options.get_training_parser,
+    "fairseq-generate": options.get_generation_parser,
+}
+
+
+def blocks(page, language):
+    text = page.read_text(encoding="utf-8")
+    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+
+
+def script(*names):
+    """The lines of these pages that can run anywhere, in order."""
+    text = "".join(block for name in names for block in blocks(ROOT / name, "bash"))
+    lines = text.replace("\\\n", "").splitlines()
+    lines = [line for line in lines if not NOT_RUN.search(line) and "activate" not in line]
+    return "\n".join(["set -euo pipefail", BRIEFLY, *lines])
+
+
+@pytest.fixture
+def folder(tmp_path):
+    """With the files that the examples suppose a reader to have."""
+    write_corpus(tmp_path / "made", {"train": 40, "valid": 4, "test": 4})
+    for split, names in {
+        "train": ["train.amr", "corpus.amr"],
+        "valid": ["dev.amr"],
+        "test": ["test.amr", "graphs.amr"],
+    }.items():
+        for name in names:
+            shutil.copy(tmp_path / "made" / split / "demo.amr", tmp_path / name)
+    (tmp_path / "fairseq_amr").symlink_to(ROOT / "fairseq_amr")
+    return tmp_path
+
+
+def test_from_the_first_sentence_to_a_model_of_ones_own(folder):
+    """tests/commands/test_stock_commands.py goes on to the fine-tuning of docs/training.md."""
+    pages = ("README.md", "docs/getting-started.md", "docs/generating.md")
+    result = run("bash", "-c", script(*pages), cwd=folder)
+    (shown,) = blocks(ROOT / "README.md", "text")
+    assert result.stdout.startswith(shown)
+    assert (folder / "work" / "model" / "manifest.json").is_file()
+
+
+def test_checking_and_the_statistical_systems(folder):
+    (folder / "books.txt").write_text("Joan saw the man with binoculars.\nThe man saw Joan.\n")
+    result = run("bash", "-c", script("docs/input.md", "docs/statistical.md"), cwd=folder)
+    assert "Joan" in result.stdout
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/api.md"])
+def test_python_examples(name):
+    examples = blocks(ROOT / name, "python")
+    assert examples
+    for example in examples:
+        exec(example, {})
+
+
+def test_the_example_encoder_fits_a_decoder():
+    names, model = {}, build("small")
+    exec(*blocks(ROOT / "docs/contributing.md", "python"), names)
+    sample = batch(model, PAIRS)
+    model.encoder = names["LabelEncoder"](model.encoder.dictionary, model.encoder.embedding)
+    scores, _ = model(**sample["net_input"])
+    assert scores.shape[:2] == sample["model_target"].shape
+
+
+def commands(page):
+    text = "".join(blocks(page, "bash")).replace("\\\n", "")
+    text = re.sub(r"<<'END'\n.*?^END$", "", text, flags=re.MULTILINE | re.DOTALL)
+    for line in text.splitlines():
+        for command in re.split(r" \| | && | \|$", line):
+            command = re.sub(r"[][]| >.*| \.\.\.", "", command)
+            yield shlex.split(command, comments=True)
+
+
+@every_page
+def test_commands_parse_and_scripts_exist(page):
+    for words in commands(page):
+        for path in (word for word in words if re.fullmatch(r"[a-z_/0-9]+\.(sh|py)", word)):
+            assert (ROOT / path).is_file()
+        if words[:1] == ["fairseq-amr"]:
+            _parser().parse_args(words[1:])
+        elif words[:1] and words[0] in STOCK:
+            place = words.index("--user-dir")  # the plugin is registered already
+            flags = words[1:place] + words[place + 2 :]
+            parser = STOCK[words[0]]()
+            if words[0] == "fairseq-preprocess":
+                parser.parse_args(flags)
+            else:
+                options.parse_args_and_arch(parser, flags)
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@every_page
+def test_links_lead_somewhere(page):
+    for link in re.findall(r"\]\((?!https?:)([^)]+)\)", page.read_text(encoding="utf-8")):
+        path, _, anchor = link.partition("#")
+        target = page.parent / path if path else page
+        assert target.exists(), link
+        assert not anchor or anchor in anchors(target), link
