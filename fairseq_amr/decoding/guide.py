@@ -125,8 +125,8 @@ class Guide:
             circling = (recent[:, :, period:] == recent[:, :, :-period]).all(2, keepdim=True)
             if circling.any():  # the next word would finish a third round
                 wanted = (said < mentions).gather(2, columns[:, :, -period, None])
-                penalty = -self._weights.invention * (circling & ~wanted)
-                lprobs.scatter_add_(2, recent[:, :, -period, None], penalty.to(lprobs))
+                cost = -self._weights.invention * (circling & ~wanted)
+                lprobs.scatter_add_(2, recent[:, :, -period, None], cost.to(lprobs))
 
         if words.size(1) > 1 and self._sequels.size(1):
             self._keep_names_whole(lprobs, words.view(size, beam, -1), self._sequels[graphs, None])

@@ -49,7 +49,9 @@ def test_the_best_checkpoint_has_the_best_bleu_and_it_is_that_of_score(trained, 
     scores = [float(r["valid_bleu"]) for result in trained.runs for r in logged(result, "valid")]
     assert max(scores) > min(scores)
     valid = trained.corpus / "valid"
-    hypotheses = write("hyp", cli("generate", valid, "--model", trained.best, "--beam", 3).out)
+    hypotheses = write(
+        "hyp", cli("generate", valid, "--model", trained.best, "--beam", 3, "--plain").out
+    )
     bleu = json.loads(cli("score", "--ref", valid, "--hyp", hypotheses, "--json").out)["bleu"]
     assert bleu == pytest.approx(max(scores), abs=0.01)
 
@@ -145,7 +147,8 @@ def test_fine_tuning_a_model_folder_on_a_new_corpus(trained, cli, write, tmp_pat
     cli("export", tmp_path / "checkpoint_last.pt", "--out", tmp_path / "tuned")
 
     unseen = write("unseen.amr", graph.format("Wxyz"))
-    assert cli("generate", unseen, "--model", tmp_path / "tuned").out == "Wxyz dances and dances.\n"
+    said = cli("generate", unseen, "--model", tmp_path / "tuned", "--plain").out
+    assert said == "Wxyz dances and dances.\n"
     before, after = weights(trained.best), weights(tmp_path / "checkpoint_last.pt")
     name = "encoder.embedding.table"
     assert torch.cosine_similarity(before[name].flatten(), after[name].flatten(), dim=0) > 0.9

@@ -3,6 +3,7 @@
 That saves the seconds of imports that each would start with.
 """
 
+import logging
 import multiprocessing
 import os
 import runpy
@@ -37,5 +38,7 @@ def _main(command, streams, environment):
     sys.stdin = open(0, encoding="utf-8", closefd=False)  # noqa: SIM115
     os.environ.update(environment)
     multiprocessing.set_start_method("fork", force=True)  # as in a new process
+    if command[0] == "fairseq-train":  # it sets up logging before it imports fairseq
+        logging.root.handlers.clear()
     sys.argv = command
     runpy.run_path(str(Path(sys.executable).with_name(command[0])), run_name="__main__")
