@@ -65,7 +65,8 @@ def test_a_whole_recipe_uses_the_papers_settings_resumes_and_notices_changes(
     scores = json.loads((work / "scores.json").read_text())["ldc2017t10"]
     assert (scores["sentences"], scores["search"]["beam"]) == (6, 6)
     assert {"bleu", "sacrebleu", "chrf++", "coverage"} <= scores.keys()
-    generated = run("fairseq-amr", "generate", work / "corpus" / "test", "--model", work / "model")
+    model = ["--model", work / "model", "--plain"]
+    generated = run("fairseq-amr", "generate", work / "corpus" / "test", *model)
     assert generated.stdout == (work / "output" / "ldc2017t10.test.txt").read_text()
     config = read_checkpoint(work / "checkpoints" / "checkpoint_best.pt")["cfg"]
     expected = {
