@@ -39,28 +39,38 @@ def collate(
     examples: Sequence[Example], dictionary: GraphDictionary, cache_size: int
 ) -> dict[str, Any]:
     """A fairseq sample. `target` is spelled out, for printing; `model_target` is in model ids."""
-    pad, eos = dictionary.pad(), [dictionary.eos()]
-    graphs = pack([example.graph for example in examples], pad)
-    net_input = {
-        "src_tokens": padded([example.source for example in examples], pad),
-        "src_lengths": torch.tensor([len(example.source) for example in examples]),
-        "graphs": graphs,
-    }
+    graphs = pack([example.graph for example in examples], dictionary.pad())
+    sample = stock_sample(examples, dictionary.pad(), graphs=graphs)
+    sample["slots"] = [example.graph.slots for example in examples]
+    sample["values"] = [example.graph.values for example in examples]
+    pushes = PushIds.of_batch(graphs, dictionary, cache_size)
+    rows = [pushes.encode(each.steps) for each in examples if each.steps is not None]
+    add_model_targets(sample, rows, dictionary)
+    return sample
+
+
+def stock_sample(examples: Sequence[Any], pad: int, **net_input: Any) -> dict[str, Any]:
+    """What the stock commands read in a batch, from each example's `id`, `source` and `target`."""
     targets = [example.target for example in examples if example.target is not None]
-    sample = {
+    return {
         "id": torch.tensor([example.id for example in examples]),
         "nsentences": len(examples),
-        "net_input": net_input,
-        "slots": [example.graph.slots for example in examples],
-        "values": [example.graph.values for example in examples],
+        "net_input": {
+            "src_tokens": padded([example.source for example in examples], pad),
+            "src_lengths": torch.tensor([len(example.source) for example in examples]),
+            **net_input,
+        },
         "target": padded(targets, pad) if targets else None,
     }
-    pushes = PushIds.of_batch(graphs, dictionary, cache_size)
-    if rows := [pushes.encode(each.steps) for each in examples if each.steps is not None]:
-        net_input["prev_output_tokens"] = padded([eos + ids for ids in rows], pad)
+
+
+def add_model_targets(sample: dict[str, Any], rows: list[list[int]], vocabulary: Any) -> None:
+    """`rows` are what the decoder should say before `</s>`. A batch of sources alone has none."""
+    if rows:
+        pad, eos = vocabulary.pad(), [vocabulary.eos()]
+        sample["net_input"]["prev_output_tokens"] = padded([eos + ids for ids in rows], pad)
         sample["model_target"] = padded([ids + eos for ids in rows], pad)
         sample["ntokens"] = sum(len(ids) + 1 for ids in rows)
-    return sample
 
 
 class GraphDataset(FairseqDataset):

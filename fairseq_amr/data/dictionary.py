@@ -96,7 +96,14 @@ class GraphDictionary(Dictionary):
 
     def encode_graph(self, graph: Graph) -> torch.Tensor:
         """What `prepare` and `fairseq-preprocess` would make of it."""
-        return self.encode_line(" ".join(self.settings.graph_tokens(graph))).long()
+        return self.encode_tokens(self.settings.graph_tokens(graph))
+
+    def encode_tokens(self, tokens: Iterable[str]) -> torch.Tensor:
+        """Those of a prepared file, and then `</s>`."""
+        return self.encode_line(" ".join(tokens)).long()
+
+    def sentence(self, ids: Iterable[int]) -> str:
+        return self.settings.finish(self.tokens(ids))
 
     def word_ids(self, word: str) -> list[int]:
         """The embeddings that stand for a word: its own, its pieces', or that of `<unk>`."""

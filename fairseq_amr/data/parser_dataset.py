@@ -7,8 +7,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-from fairseq_amr.data.batch import padded
-from fairseq_amr.data.dataset import MOST_KEPT_EXAMPLES, GraphDataset
+from fairseq_amr.data.dataset import MOST_KEPT_EXAMPLES, GraphDataset, stock_sample
 from fairseq_amr.data.parser_batch import (
     MOST_WORDS,
     Lexicon,
@@ -53,7 +52,7 @@ class ParserDataset(GraphDataset):
         lexicon, dictionary = self._lexicon, self._lexicon.dictionary
         source = self._sources[index].tolist()
         # Split anew: `prepare` keeps the graph's labels whole, which would give them away.
-        words = words_of(dictionary.settings.finish(dictionary.tokens(source)))
+        words = words_of(dictionary.sentence(source))
         words, is_cut = words[:MOST_WORDS], len(words) > MOST_WORDS
         target = moves = None
         if self._targets is not None:
@@ -70,23 +69,14 @@ class ParserDataset(GraphDataset):
         if not samples:
             return {}
         pad = self._lexicon.dictionary.pad()
-        net_input: dict[str, Any] = {
-            "src_tokens": padded([each.source for each in samples], pad),
-            "src_lengths": torch.tensor([len(each.source) for each in samples]),
-            "words": word_batch([each.word_table for each in samples], NUM_FORMS, pad),
-        }
-        sample = {
-            "id": torch.tensor([each.id for each in samples]),
-            "nsentences": len(samples),
-            "net_input": net_input,
-            "words": [each.words for each in samples],
-            "is_cut": [each.is_cut for each in samples],
-            "target": None,
-        }
+        words = word_batch([each.word_table for each in samples], NUM_FORMS, pad)
+        sample = stock_sample(samples, pad, words=words)
+        sample["words"] = [each.words for each in samples]
+        sample["is_cut"] = [each.is_cut for each in samples]
         if self._targets is not None:
-            net_input["moves"] = moves = move_batch([each.move_table for each in samples])
+            moves = move_batch([each.move_table for each in samples])
+            sample["net_input"]["moves"] = moves
             steps = F.pad(moves["labels"] > 0, (1, 0), value=True)  # the moves, and the end
-            sample["target"] = padded([each.target for each in samples], pad)
             sample["model_target"] = torch.where(steps, self._lexicon.dictionary.eos(), pad)
             sample["ntokens"] = int(steps.sum())
         return sample

@@ -5,15 +5,13 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
-import torch
 from torch import Tensor
 
-from fairseq_amr.data.batch import padded
-from fairseq_amr.data.dataset import GraphDataset, Indices
+from fairseq_amr.data.dataset import GraphDataset, Indices, add_model_targets, stock_sample
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.outline import Item, outline
 from fairseq_amr.data.subword_batch import MOST_TOKENS, SubwordGraph, pack_subwords, spell_outline
-from fairseq_amr.data.subwords import EOS, PAD, StandIns, Subwords, words_of
+from fairseq_amr.data.subwords import PAD, StandIns, Subwords, words_of
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line
 
@@ -71,7 +69,7 @@ class SubwordDataset(GraphDataset):
         graph = decode_line(dictionary.tokens(source))
         items = outline(graph)
         target = None if self._sentences is None else self._sentences[index].tolist()
-        text = dictionary.settings.finish(dictionary.tokens(target or ()))
+        text = dictionary.sentence(target or ())
         stand_ins = self._stand_ins(items, text, chance)
         sentence = None if target is None else subwords.encode(text, stand_ins)[:MOST_TOKENS]
         spelled = spell_outline(items, stand_ins, subwords, dictionary)
@@ -91,25 +89,14 @@ class SubwordDataset(GraphDataset):
     def collater(self, samples: Sequence[SubwordExample]) -> dict[str, Any]:  # type: ignore[override]
         if not samples:
             return {}
-        net_input = {
-            "src_tokens": padded([each.source for each in samples], PAD),
-            "src_lengths": torch.tensor([len(each.source) for each in samples]),
-            "graphs": pack_subwords([each.spelled for each in samples]),
-        }
-        targets = [each.target for each in samples if each.target is not None]
-        sample = {
-            "id": torch.tensor([each.id for each in samples]),
-            "nsentences": len(samples),
-            "net_input": net_input,
-            "written": [each.graph for each in samples],
-            "stand_ins": [each.stand_ins for each in samples],
-            "cut": [each.spelled.cut for each in samples],
-            "target": padded(targets, PAD) if targets else None,
-        }
-        if rows := [each.sentence for each in samples if each.sentence is not None]:
-            net_input["prev_output_tokens"] = padded([[EOS, *ids] for ids in rows], PAD)
-            sample["model_target"] = padded([[*ids, EOS] for ids in rows], PAD)
-            sample["ntokens"] = sum(len(ids) + 1 for ids in rows)
+        sample = stock_sample(
+            samples, PAD, graphs=pack_subwords([each.spelled for each in samples])
+        )
+        sample["written"] = [each.graph for each in samples]
+        sample["stand_ins"] = [each.stand_ins for each in samples]
+        sample["cut"] = [each.spelled.cut for each in samples]
+        rows = [each.sentence for each in samples if each.sentence is not None]
+        add_model_targets(sample, rows, self._subwords)
         return sample
 
     def ordered_indices(self) -> Indices:

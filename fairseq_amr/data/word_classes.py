@@ -1,10 +1,10 @@
 """Groups the words of a vocabulary that say the same label.
 
->>> word_classes(["i", "-", "go", "went", "my", "didn't"])
+>>> from fairseq_amr.text.stems import stem_classes
+>>> stem_classes(["i", "-", "go", "went", "my", "didn't"], class_of)
 [0, 1, 2, 2, 0, 1]
 """
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 from fairseq_amr.alignment.cues import SURE
@@ -22,12 +22,6 @@ _CONCEPTS = {word: concept for concept, words in reversed(SURE.items()) for word
     for value in range(21)
     for ordinal in (False, True)
 }
-
-
-def word_classes(words: Sequence[str]) -> list[int]:
-    """For each word, the index of the first word of its class."""
-    first: dict[str, int] = {}
-    return [first.setdefault(class_of(word), index) for index, word in enumerate(words)]
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)

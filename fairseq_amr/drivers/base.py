@@ -7,6 +7,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import torch
 from fairseq.tasks import FairseqTask
 from torch import Tensor
 
@@ -83,6 +84,24 @@ def stock_generator(vocabulary: Any, models: list[Any], args: Any, **options: An
     """The search that fairseq's flags ask for, over the ids of any fairseq dictionary."""
     task = SimpleNamespace(target_dictionary=vocabulary)
     return FairseqTask.build_generator(task, models, args, **options)
+
+
+def run_stock(
+    vocabulary: Any,
+    generator: Any,
+    models: list[Any],
+    sample: dict[str, Any],
+    prefix_tokens: Tensor | None,
+) -> Hypotheses:
+    """Any prefix, and the reference of --score-reference, are taken in the model's own ids."""
+    if prefix_tokens is not None:
+        # The prefix ends where the reference has a word that the model cannot say.
+        prefix = sample["model_target"][:, : prefix_tokens.size(1)]
+        ended = (prefix == vocabulary.unk()).cumsum(1) > 0
+        prefix_tokens = prefix.masked_fill(ended, vocabulary.pad())
+    own = {**sample, "target": sample.get("model_target")}
+    with torch.inference_mode():
+        return generator.generate(models, own, prefix_tokens=prefix_tokens)
 
 
 def refuse_flags(args: Any, flags: Iterable[str], who: str) -> None:

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
-import torch
 from fairseq.sequence_scorer import SequenceScorer
 from torch import Tensor
 
@@ -19,7 +18,7 @@ from fairseq_amr.decoding.guide import Weights
 from fairseq_amr.decoding.placeholders import restore_entities
 from fairseq_amr.decoding.slots import spell_out
 from fairseq_amr.drivers._alignments import load_links, no_alignments
-from fairseq_amr.drivers.base import Driver, Split, refuse_flags, stock_generator
+from fairseq_amr.drivers.base import Driver, Split, refuse_flags, run_stock, stock_generator
 
 
 class GraphDriver(Driver):
@@ -84,14 +83,7 @@ class GraphDriver(Driver):
                 raise no_alignments("--oracle-order")
             if isinstance(generator, SequenceScorer):
                 raise no_alignments("--score-reference")
-        if prefix_tokens is not None:
-            # The prefix ends where the reference has a word that the model cannot say.
-            prefix = sample["model_target"][:, : prefix_tokens.size(1)]
-            ended = (prefix == self.dictionary.unk()).cumsum(1) > 0
-            prefix_tokens = prefix.masked_fill(ended, self.dictionary.pad())
-        slotted = {**sample, "target": sample.get("model_target")}  # for --score-reference
-        with torch.inference_mode():
-            results = generator.generate(models, slotted, prefix_tokens=prefix_tokens)
+        results = run_stock(self.dictionary, generator, models, sample, prefix_tokens)
         graphs = sample["net_input"]["graphs"]
         pushes = PushIds.of_batch(graphs, self.dictionary, self._cache_size)
         for hypotheses, slots, values in zip(

@@ -38,7 +38,7 @@ class ParserDriver(Driver):
         return ParserDataset(sources, None, self._lexicon)
 
     def source(self, line: str) -> Tensor:
-        return self.dictionary.encode_line(" ".join(split_words(line))).long()
+        return self.dictionary.encode_tokens(split_words(line))
 
     def generator(self, models: list[Any], args: Any, **options: Any) -> ParserSearch:
         refuse_flags(args, _UNSUPPORTED, "the parser")

@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-import torch
 from fairseq.sequence_scorer import SequenceScorer
 from torch import Tensor
 
@@ -11,7 +10,7 @@ from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.subword_dataset import SubwordDataset
 from fairseq_amr.data.subwords import PAD, StandIns, Subwords
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
-from fairseq_amr.drivers.base import Driver, Split, stock_generator
+from fairseq_amr.drivers.base import Driver, Split, run_stock, stock_generator
 from fairseq_amr.errors import AmrError
 from fairseq_amr.graph.graph import Graph
 
@@ -57,14 +56,7 @@ class PretrainedDriver(Driver):
         sample: dict[str, Any],
         prefix_tokens: Tensor | None = None,
     ) -> Hypotheses:
-        target: Any = sample.get("model_target")
-        if prefix_tokens is not None:
-            prefix = target[:, : prefix_tokens.size(1)]
-            prefix_tokens = prefix.masked_fill((prefix == self._subwords.unk()).cumsum(1) > 0, PAD)
-        with torch.inference_mode():
-            results = generator.generate(
-                models, {**sample, "target": target}, prefix_tokens=prefix_tokens
-            )
+        results = run_stock(self._subwords, generator, models, sample, prefix_tokens)
         for row, hypotheses in enumerate(results):
             distinct: dict[Any, dict[str, Any]] = {}
             for rank, found in enumerate(hypotheses):
@@ -86,7 +78,7 @@ class PretrainedDriver(Driver):
     def _spell(self, said: Tensor, graph: Graph, stand_ins: StandIns) -> list[int]:
         text = self._subwords.decode(said.tolist(), stand_ins)
         words = self.dictionary.settings.split_sentence(text, graph)
-        return self.dictionary.encode_line(" ".join(words)).tolist()
+        return self.dictionary.encode_tokens(words).tolist()
 
 
 def _subword_generator(models: list[Any], subwords: Any, **options: Any) -> GraphGenerator:

@@ -11,5 +11,9 @@ from fairseq_amr.drivers.pretrained import PretrainedDriver
 _SPECIAL: dict[str, Any] = {"parser": ParserDriver, "pretrained": PretrainedDriver}
 
 
+def driver_type(model: Any) -> type[Driver]:
+    return _SPECIAL.get(model.system, GraphDriver)
+
+
 def driver_for(model: Any, dictionary: GraphDictionary, cfg: Any) -> Driver:
-    return _SPECIAL.get(model.system, GraphDriver)(model, dictionary, cfg)
+    return driver_type(model)(model, dictionary, cfg)

@@ -43,7 +43,14 @@ class GraphModel(FairseqEncoderDecoderModel):
         )
         tied = config.share_all_embeddings
         output = TiedOutput(embedding, dim) if tied else linear(dim, num_words)
-        super().__init__(encoder, self._build_decoder(config, dictionary, embedding, output))
+        decoder = self._build_decoder(config, dictionary, embedding, output)
+        self._assemble(config, dictionary, encoder, decoder)
+
+    def _assemble(
+        self, config: Any, dictionary: GraphDictionary, encoder: nn.Module, decoder: nn.Module
+    ) -> None:
+        """A system that builds both halves itself calls this in place of `__init__`."""
+        super().__init__(encoder, decoder)
         self.config = config
         # Kept among the weights, because that is all that fairseq looks at when it resumes.
         self.register_buffer("dictionary_fingerprint", torch.tensor(list(dictionary.fingerprint)))

@@ -84,11 +84,15 @@ def check_choice(config: ModelConfig, name: str, choices: tuple[str, ...]) -> No
         raise ModelError(f"{flag_of(name)} must be {one_of(choices)}, not {value!r}")
 
 
-def check(config: ModelConfig) -> None:
-    """Raises ModelError for a value out of range, or for options that do not go together."""
+def check_sizes(config: Any) -> None:
     for each in options_of(config):
         if each.type is int and (value := getattr(config, each.name)) < 1:
             raise ModelError(f"{flag_of(each.name)} must be at least 1, not {value}")
+
+
+def check(config: ModelConfig) -> None:
+    """Raises ModelError for a value out of range, or for options that do not go together."""
+    check_sizes(config)
     for name, choices in _CHOICES.items():
         check_choice(config, name, choices)
     for name, encoders in _ONLY_FOR.items():

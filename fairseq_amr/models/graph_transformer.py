@@ -9,7 +9,7 @@ from torch import Tensor, nn
 
 from fairseq_amr.data.batch import GraphBatch
 from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.data.word_classes import word_classes
+from fairseq_amr.data.word_classes import class_of
 from fairseq_amr.errors import ModelError
 from fairseq_amr.models.base import GraphModel
 from fairseq_amr.models.config import ModelConfig, check_choice, option
@@ -89,8 +89,8 @@ class GraphTransformer(GraphModel):
         super().start_from_scratch()
         if self.decoder.feedback is not None:
             dictionary = self.decoder.dictionary
-            group = word_classes if self.config.track_function_words else stem_classes
-            classes = group(dictionary.symbols[: dictionary.num_words])
+            key = class_of if self.config.track_function_words else None
+            classes = stem_classes(dictionary.symbols[: dictionary.num_words], key)
             self.decoder.feedback.stems.copy_(torch.tensor(classes))
 
 

@@ -3,9 +3,8 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-import torch
 from fairseq.dataclass import FairseqDataclass
-from fairseq.models import FairseqEncoderDecoderModel, register_model
+from fairseq.models import register_model
 from torch import Tensor
 
 from fairseq_amr.corpus.settings import Settings
@@ -13,7 +12,7 @@ from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.parser_batch import Lexicon, MoveBatch, WordBatch
 from fairseq_amr.errors import ModelError
 from fairseq_amr.models.base import GraphModel
-from fairseq_amr.models.config import flag_of, option, with_default
+from fairseq_amr.models.config import check_sizes, option, with_default
 from fairseq_amr.models.pointer_decoder import PointerDecoder, Scored
 from fairseq_amr.models.word_encoder import WordEncoder
 from fairseq_amr.modules.embedding import WordEmbedding
@@ -42,9 +41,7 @@ class Parser(GraphModel):
                 "the parser needs data from `fairseq-amr prepare --keep-senses`, "
                 "with no other setting but --min-count"
             )
-        for name in ("encoder_embed_dim", "model_dim", "encoder_layers"):
-            if (value := getattr(config, name)) < 1:
-                raise ModelError(f"{flag_of(name)} must be at least 1, not {value}")
+        check_sizes(config)
         dim, dropout = config.model_dim, config.dropout
         embedding = WordEmbedding(
             dictionary.num_words, config.encoder_embed_dim, dim, dictionary.unk()
@@ -60,9 +57,7 @@ class Parser(GraphModel):
         decoder = PointerDecoder(
             Lexicon(dictionary), embedding, width=encoder.reader.width, dim=dim, dropout=dropout
         )
-        FairseqEncoderDecoderModel.__init__(self, encoder, decoder)  # no graph encoder is built
-        self.config = config
-        self.register_buffer("dictionary_fingerprint", torch.tensor(list(dictionary.fingerprint)))
+        self._assemble(config, dictionary, encoder, decoder)
 
     def forward(  # type: ignore[override]
         self,

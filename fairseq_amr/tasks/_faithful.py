@@ -52,7 +52,7 @@ class FaithfulSearch:
 
     def _search(self, graphs: Sequence[Graph], device: torch.device) -> Hypotheses:
         driver, dictionary = self._driver, self._driver.dictionary
-        lines = [dictionary.encode_line(" ".join(encode_line(graph))).long() for graph in graphs]
+        lines = [dictionary.encode_tokens(encode_line(graph)) for graph in graphs]
         dataset, judges = driver.inputs(lines), list(map(Judge, graphs))
         results: Hypotheses = [[] for _ in graphs]
         pending = list(range(len(graphs)))
@@ -72,7 +72,7 @@ class FaithfulSearch:
         dictionary = self._driver.dictionary
         distinct = {each["sentence"]: each for each in old}
         for each in new:
-            sentence = dictionary.settings.finish(dictionary.tokens(each["tokens"].tolist()))
+            sentence = dictionary.sentence(each["tokens"].tolist())
             if sentence not in distinct:
                 grave, concepts = judge(sentence)
                 grave += each["reached_limit"] + (not sentence)

@@ -25,7 +25,7 @@ from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.vocabulary import build_dictionary
 from fairseq_amr.decoding.generator import Hypotheses
 from fairseq_amr.drivers.base import Driver, Split, refuse_flags
-from fairseq_amr.drivers.table import driver_for
+from fairseq_amr.drivers.table import driver_for, driver_type
 from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.formats import CHECKPOINT
 from fairseq_amr.model_folder import locate_model
@@ -202,9 +202,7 @@ class AmrGraphTask(FairseqTask):
         if self.cfg.oracle_order and not models[0].cache_size:
             raise AmrError("--oracle-order needs a cache_transition model")
         self.drive(models[0])
-        if any(
-            type(driver_for(m, self.dictionary, self.cfg)) is not type(self.driver) for m in models
-        ):
+        if len(set(map(driver_type, models))) > 1:
             raise AmrError("these systems say different tokens, and cannot form an ensemble")
         if not self.cfg.faithful:
             return self.driver.generator(models, args, **options)
@@ -242,7 +240,7 @@ class AmrGraphTask(FairseqTask):
         return self.driver.search(generator, models, sample, prefix_tokens)
 
     def sentence(self, ids: Iterable[int]) -> str:
-        return self.dictionary.settings.finish(self.dictionary.tokens(ids))
+        return self.dictionary.sentence(ids)
 
     def build_tokenizer(self, args: Any) -> Finisher:
         return Finisher(self.dictionary.settings)

@@ -4,17 +4,18 @@
 [0, 1, 0, 1, 4, 4]
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 from fairseq_amr.limits import REMEMBERED_WORDS
 
 
-def stem_classes(words: Sequence[str]) -> list[int]:
-    """For each word, the index of the first word with the same stem."""
+def stem_classes(words: Sequence[str], key: Callable[[str], str] | None = None) -> list[int]:
+    """For each word, the index of the first word with the same stem, or the same `key`."""
     first: dict[str, int] = {}
-    return [first.setdefault(stem(word.lower()), index) for index, word in enumerate(words)]
+    keys = map(key, words) if key else (stem(word.lower()) for word in words)
+    return [first.setdefault(each, index) for index, each in enumerate(keys)]
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)

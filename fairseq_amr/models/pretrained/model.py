@@ -9,7 +9,7 @@ from typing import Any, ClassVar
 
 import torch
 from fairseq.dataclass import FairseqDataclass
-from fairseq.models import FairseqEncoderDecoderModel, register_model
+from fairseq.models import register_model
 from torch import Tensor, nn
 
 from fairseq_amr.data.dictionary import GraphDictionary
@@ -69,10 +69,9 @@ class Pretrained(GraphModel):
             parts.output.shortlist = _subwords_of(dictionary, subwords)
 
         encoder = OutlineEncoder(dictionary, parts, graph_dim)
-        FairseqEncoderDecoderModel.__init__(self, encoder, SubwordDecoder(dictionary, parts))
-        self.config, self.subwords = config, subwords
+        self._assemble(config, dictionary, encoder, SubwordDecoder(dictionary, parts))
+        self.subwords = subwords
         for name, value in (
-            ("dictionary_fingerprint", dictionary.fingerprint),
             ("base_fingerprint", fingerprint),
             # fairseq stores the options as they were typed, so the commit goes with the weights.
             ("base_commit", base.commit.ljust(_COMMIT_LENGTH).encode()),
