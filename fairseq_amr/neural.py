@@ -36,7 +36,7 @@ class NeuralModel(Model):
         nbest, batch_size, networks = request.nbest, request.batch_size, self._networks
         task = AmrGraphTask(AmrGraphConfig(faithful=request.faithful), self._dictionary)
         beam = max(request.beam or self._default_search.beam, nbest)
-        search = Namespace(beam=beam, lenpen=self._default_search.lenpen)
+        search = Namespace(beam=beam, nbest=nbest, lenpen=self._default_search.lenpen)
         generator = task.build_generator(networks, search)
         dataset = task.driver.inputs([task.dictionary.encode_graph(graph) for graph in graphs])
         budget = max(_NODES_TIMES_BEAM_IN_A_BATCH // beam, 1)

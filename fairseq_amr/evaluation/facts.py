@@ -11,10 +11,12 @@ looks negative.
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 
 from fairseq_amr.evaluation.content import Item
 from fairseq_amr.evaluation.coverage import are_said
 from fairseq_amr.evaluation.vocabulary import is_adjective_of, is_ordinary
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.derivation import is_opposite
 from fairseq_amr.text.negation import NEGATOR, negated_base
 from fairseq_amr.text.numbers import MONTHS, numbers_in, parse_number
@@ -23,6 +25,7 @@ from fairseq_amr.text.stems import stem
 _WORD = re.compile(r"[^\W_]+")
 _NUMBER = re.compile(r"(?:(?<![\w/])-|(?<![\w.])\.)?[0-9]+(?:[.,][0-9]+)*|[^\W\d_]+")
 _NEGATIVE_WORDS = {"impossible": "possible", "unable": "possible"}
+_numbers_in_word = lru_cache(maxsize=REMEMBERED_WORDS)(numbers_in)
 
 
 def are_stated(items: Sequence[Item], sentence: str) -> list[bool]:
@@ -81,7 +84,7 @@ def _has_number(item: Item, before: int, sentence: str, covered: bool) -> bool:
         return True
     if value is None or value == 1 or not covered:
         return covered
-    mentions = sum(token[0] not in "-." and value in numbers_in(token) for token in tokens)
+    mentions = sum(token[0] not in "-." and value in _numbers_in_word(token) for token in tokens)
     if item.role == ":month" and value in range(1, 13):
         month = MONTHS[int(value) - 1]
         return bool(mentions or {month, month[:3], month[:4]} & {*tokens})

@@ -4,6 +4,7 @@ A graph whose best sentence still has a grave fault gets a wider beam and a stro
 is ever added to a finished sentence.
 """
 
+from bisect import insort
 from collections.abc import Sequence
 from copy import copy
 from itertools import islice
@@ -33,12 +34,13 @@ class FaithfulSearch:
     ) -> None:
         """`args` holds fairseq's generation flags, and `options` go to the driver's generator."""
         self._driver, self._models = driver, models
-        self._beam = getattr(args, "beam", 5)
+        beam = getattr(args, "beam", 5)
+        self._wanted = min(getattr(args, "nbest", beam), beam)
         self.eos = driver.dictionary.eos()  # the stock commands strip it
         self._generators = []
         for width, strength in _ATTEMPTS:
             flags = copy(args)
-            flags.beam = max(min(self._beam * width, _WIDEST_RETRY), self._beam)
+            flags.beam = max(min(beam * width, _WIDEST_RETRY), beam)
             generator = driver.generator(models, flags, **options)
             self._generators.append(driver.guided(generator, strength))
 
@@ -69,18 +71,21 @@ class FaithfulSearch:
     def _ranked(
         self, old: list[Hypothesis], new: list[Hypothesis], judge: Judge
     ) -> list[Hypothesis]:
-        dictionary = self._driver.dictionary
-        distinct = {each["sentence"]: each for each in old}
+        """The best of both lists, which are in order. Only `old` has been judged."""
+        dictionary, best = self._driver.dictionary, list(old)
         for each in new:
+            if len(best) >= self._wanted and best[self._wanted - 1]["score"] >= each["score"]:
+                break  # judging is slow, and can only lower a score
             sentence = dictionary.sentence(each["tokens"].tolist())
-            if sentence not in distinct:
+            if all(sentence != other["sentence"] for other in best):
                 grave, concepts = judge(sentence)
                 grave += each["reached_limit"] + (not sentence)
                 missed = sum(map(dictionary.insistence, concepts))
                 cost = _GRAVE * grave + _CONCEPT * missed / len(each["tokens"])
                 found = {"sentence": sentence, "grave": grave}
-                distinct[sentence] = each | found | {"score": each["score"] - cost}
-        return sorted(distinct.values(), key=lambda each: -float(each["score"]))[: self._beam]
+                judged = each | found | {"score": each["score"] - cost}
+                insort(best, judged, key=lambda each: -float(each["score"]))
+        return best[: self._wanted]
 
     def _joined(self, parts: Hypotheses) -> list[Hypothesis]:
         """The best sentence of each part, with the alternatives for the last."""

@@ -27,6 +27,7 @@ _SMALL = {
     for words in (_CARDINALS, _ORDINALS)
     for word, value in zip(words.split(), [*range(20), *range(20, 100, 10)], strict=True)
 } | {"once": Fraction(1), "twice": Fraction(2), "half": Fraction(1, 2)}
+_ZERO = Fraction(0)
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _DIGITS = r"[0-9]{1,30}(?:,[0-9]{3}){0,9}(?:\.[0-9]{1,30})?"
 _TOKEN = re.compile(rf"{_DIGITS}|[a-z]+|[^\s-]")
@@ -60,20 +61,20 @@ def leading_word(value: int) -> str:
 def numbers_in(sentence: str) -> set[Fraction]:
     """Every number, and every compound that adjacent number words make."""
     found = set()
-    total = part = Fraction(0)  # of "two thousand five hundred": 2000 and 500
+    total = part = _ZERO  # of "two thousand five hundred": 2000 and 500
     for token in _TOKEN.findall(sentence.lower()):
-        if (value := _SMALL.get(token, parse_number(token))) is not None:
+        if (value := parse_number(token) if token[0].isdigit() else _SMALL.get(token)) is not None:
             if token not in _SMALL or part % (10 if value < 10 else 100):
-                total = part = Fraction(0)  # "two three" is two numbers
+                total = part = _ZERO  # "two three" is two numbers
             part += value
             found.add(value)
         elif token in _SCALES:
             part = (part or Fraction(1)) * _SCALES[token]
             if _SCALES[token] >= 1000:
-                total, part = total + part, Fraction(0)
+                total, part = total + part, _ZERO
         else:
             if token != "and":
-                total = part = Fraction(0)
+                total = part = _ZERO
             continue
         found.add(total + part)
     return found

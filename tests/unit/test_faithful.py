@@ -33,6 +33,13 @@ def test_it_finds_the_less_likely_sentence_that_says_everything(careless):
     assert model.generate([NAMED], beam=1) == ["Bolo went not"]
 
 
+def test_asking_for_fewer_sentences_gives_the_first_of_more(careless):
+    model = fairseq_amr.load(careless)
+    ((*every,),), ((*two,),) = (model.generate_scored([NAMED], beam=5, nbest=n) for n in (5, 2))
+    assert len(every) > 2
+    assert two == every[:2]
+
+
 def test_the_report_names_each_words_node_and_what_is_unsaid(careless):
     model = fairseq_amr.load(careless)
     ((plain,),) = model.generate_scored([NAMED], faithful=False)
