@@ -93,7 +93,8 @@ def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
                 owed[name].append(lexicon.dictionary.insistence(label))
             else:
                 owed[name].append(None)
-                owners = dict.fromkeys(lexicon.ids_of(_other_words(item, label)), name) | owners
+                for index in lexicon.ids_of(other_words(item, label)):
+                    owners.setdefault(index, name)
     for index, name, (label, _) in zip(copy_ids, classes, graph.nodes, strict=False):
         if label != NEGATION:
             owners[index] = name
@@ -130,7 +131,7 @@ def _is_lower(label: str) -> bool:
     return label == label.lower()
 
 
-def _other_words(item: Item, label: str) -> Iterator[str]:
+def other_words(item: Item, label: str) -> Iterator[str]:
     if item.kind == "name":
         yield from name_adjectives(label.lower()) - {label.lower()}
     elif (label, item.role) == ("-1", ":value"):

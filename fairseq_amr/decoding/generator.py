@@ -1,6 +1,7 @@
 """fairseq's own beam search, given each batch's copy slots and each graph's length limit."""
 
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import Any, NamedTuple, Protocol
 
 import torch
 from fairseq.search import BeamSearch, Sampling
@@ -9,8 +10,6 @@ from torch import Tensor
 
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.pushes import PushIds
-from fairseq_amr.decoding.demands import Lexicon
-from fairseq_amr.decoding.guide import Guide, Weights
 
 Hypotheses = list[list[dict[str, Any]]]  # for each graph, best first
 
@@ -19,6 +18,15 @@ _WORDS_PER_NODE, _SPARE_WORDS = 4, 20
 _PIECES_PER_WORD = 2
 _HOPELESS = 4.0  # nats below the best hypothesis of the same length: some 50 times less likely
 _PENALTY = -1e6  # the stock search crashes when -inf leaves it too few candidates
+
+
+class Steering(Protocol):
+    """Changes the scores of one batch's search."""
+
+    @property
+    def earnings(self) -> list[float]: ...
+
+    def adjust(self, lprobs: Tensor, words: Tensor, graphs: Tensor) -> None: ...
 
 
 class GraphGenerator(SequenceGenerator):
@@ -37,7 +45,8 @@ class GraphGenerator(SequenceGenerator):
         super().__init__(models, dictionary, search_strategy=strategy, **options)
         self._cache_size = models[0].cache_size
         self._oracle_order = oracle_order
-        self.guidance: tuple[Lexicon, Weights] | None = None
+        # Given a batch and its number of ids.
+        self.guidance: Callable[[dict[str, Any], int], Steering] | None = None
         self._merges_runs = self._cache_size and not isinstance(search_strategy, Sampling)
         self.beam_size: int = min(self.beam_size, dictionary.num_words - 1)
         self._limit: tuple[float, float] = (self.max_len_a, self.max_len_b)
@@ -55,9 +64,7 @@ class GraphGenerator(SequenceGenerator):
         self.max_len_a: float = 0
         self.max_len_b: float = int((limits + nodes if self._cache_size else limits).max())
         self.vocab_size = pushes.first + graphs["copy_ids"].size(1) * self._cache_size
-        guide = None
-        if self.guidance:
-            guide = Guide(*self.guidance, graphs["written"], graphs["copy_ids"], self.vocab_size)
+        guide = self.guidance(sample, self.vocab_size) if self.guidance else None
         self.search.guide = guide
         # With no ids in the sample, the search numbers the graphs as `limits` does.
         results = super().generate(models, {"net_input": sample["net_input"]}, **options)
@@ -105,7 +112,7 @@ class _BoundedSearch:
         self._strategy = strategy
         self._dictionary = dictionary
         self.bounds = _Bounds(0, torch.empty(0), 0, None)
-        self.guide: Guide | None = None
+        self.guide: Steering | None = None
 
     def __getattr__(self, name: str) -> Any:
         return getattr(self._strategy, name)

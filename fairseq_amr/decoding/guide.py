@@ -22,7 +22,7 @@ from fairseq_amr.decoding.demands import ANY_WORD, Demand, Lexicon, demands_of
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.text.escape import JOINER
 
-_STOPS = [joiner + mark for joiner in ("", JOINER) for mark in (".", "?", "!", "...")]
+STOPS = (".", "?", "!", "...")
 _LONGEST_PERIOD = 3
 
 
@@ -80,9 +80,10 @@ class Guide:
         self._mentions = padded([[each.mentions for each in row] for row in demands], 0).to(device)
         rewards = [torch.tensor(list(map(weights.reward, row))) for row in demands]
         self._rewards = pad_sequence(rewards, batch_first=True).to(device)  # (graphs, classes)
-        self._facts = torch.tensor(lexicon.facts, dtype=torch.long, device=device)
-        self._foreign = self._column_of[:, self._facts] == 0  # (graphs, facts)
-        self._stops = lexicon.ids_of(_STOPS)
+        is_fact = torch.zeros(vocabulary, dtype=torch.bool, device=device)
+        is_fact[lexicon.facts] = True
+        self._invention = weights.invention * (is_fact & (self._column_of == 0))  # (graphs, ids)
+        self._stops = lexicon.ids_of(joiner + stop for joiner in ("", JOINER) for stop in STOPS)
         one_sentence = [graph.nodes[0].label != "multi-sentence" for graph in graphs]
         self._one_sentence = torch.tensor(one_sentence, device=device)
 
@@ -114,7 +115,7 @@ class Guide:
             table[graphs, None].expand(-1, beam, -1) for table in (self._columns, self._ids)
         )
         lprobs.scatter_add_(2, ids, gains.gather(2, members).to(lprobs))
-        lprobs[:, :, self._facts] -= self._weights.invention * self._foreign[graphs, None]
+        lprobs -= self._invention.index_select(0, graphs)[:, None]
 
         last, misfit = self._misfits[graphs, None].expand(-1, beam, -1, -1).unbind(3)
         barred = (last == ANY_WORD) | (last == words[:, -1].view(size, beam, 1))

@@ -14,7 +14,7 @@ from fairseq_amr.data.hiding import LabelHider
 from fairseq_amr.data.pushes import PushIds
 from fairseq_amr.decoding.demands import lexicon_of
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
-from fairseq_amr.decoding.guide import Weights
+from fairseq_amr.decoding.guide import Guide, Weights
 from fairseq_amr.decoding.placeholders import restore_entities
 from fairseq_amr.decoding.slots import spell_out
 from fairseq_amr.drivers._alignments import load_links, no_alignments
@@ -68,7 +68,13 @@ class GraphDriver(Driver):
         )
 
     def guided(self, generator: Any, strength: float) -> Any:
-        generator.guidance = (lexicon_of(self.dictionary), Weights().times(strength))
+        lexicon, weights = lexicon_of(self.dictionary), Weights().times(strength)
+
+        def guide(sample: dict[str, Any], vocabulary: int) -> Guide:
+            graphs = sample["net_input"]["graphs"]
+            return Guide(lexicon, weights, graphs["written"], graphs["copy_ids"], vocabulary)
+
+        generator.guidance = guide
         return generator
 
     def search(

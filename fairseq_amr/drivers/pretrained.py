@@ -10,6 +10,8 @@ from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.subword_dataset import SubwordDataset
 from fairseq_amr.data.subwords import PAD, StandIns, Subwords
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
+from fairseq_amr.decoding.guide import Weights
+from fairseq_amr.decoding.subword_guide import SubwordGuide
 from fairseq_amr.drivers.base import Driver, Split, run_stock, stock_generator
 from fairseq_amr.errors import AmrError
 from fairseq_amr.graph.graph import Graph
@@ -48,6 +50,13 @@ class PretrainedDriver(Driver):
         self._samples = bool(getattr(args, "sampling", False))
         options = {"seq_gen_cls": _subword_generator, **options}
         return stock_generator(self._subwords, models, args, **options)
+
+    def guided(self, generator: Any, strength: float) -> Any:
+        weights = Weights().times(strength)
+        generator.guidance = lambda sample, _: SubwordGuide(
+            self._subwords, self.dictionary, weights, sample["written"], sample["stand_ins"]
+        )
+        return generator
 
     def search(
         self,

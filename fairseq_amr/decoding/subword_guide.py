@@ -1,0 +1,145 @@
+"""The guide for a model whose subwords are not labels, which reads each hypothesis as text.
+
+A hypothesis has earned the rewards of the items that its text states. Since the beam is pruned
+before a word is finished, a subword that begins or continues an owed item gets that reward in
+advance. The next step settles the difference, so a word that is broken off earns nothing.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+import torch
+from torch import Tensor
+
+from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.subwords import EOS, StandIns, Subwords
+from fairseq_amr.decoding.demands import other_words
+from fairseq_amr.decoding.guide import STOPS, Weights
+from fairseq_amr.evaluation.content import Item, content_of
+from fairseq_amr.evaluation.facts import are_stated
+from fairseq_amr.faithful.faults import with_grammar_marked
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.text.escape import escape
+from fairseq_amr.text.inflection import inflections
+
+_NEGATIONS = ("not", "no", "never", "without", "cannot", "don't", "doesn't", "didn't", "can't")
+_SUBWORDS_PER_WORD = 1.5
+_ANYWHERE = -1
+
+
+class _Place(NamedTuple):
+    """Of one hypothesis."""
+
+    earned: float = 0.0
+    idle: int = 0  # subwords since it last earned something
+    advances: dict[int, float] = {}  # noqa: RUF012
+
+
+class _Account:
+    """For one graph."""
+
+    def __init__(
+        self,
+        graph: Graph,
+        stand_ins: StandIns,
+        subwords: Subwords,
+        dictionary: GraphDictionary,
+        weights: Weights,
+    ) -> None:
+        self._stand_ins, self._subwords = stand_ins, subwords
+        self.one_sentence = graph.nodes[0].label != "multi-sentence"
+        self._items = content_of(with_grammar_marked(graph))
+        self._rewards = [
+            weights.concept * dictionary.insistence(escape(item.text))
+            if item.kind == "concept" or item.text == "1"
+            else weights.essential
+            for item in self._items
+        ]
+        self._sequels = list(map(self._sequels_of, self._items))
+        self.total = sum(self._rewards)
+
+    def _sequels_of(self, item: Item) -> dict[int, set[int]]:
+        """The subwords that begin a wording of it, and those that follow each of its others."""
+        sequels = defaultdict(set)
+        for wording in _wordings(item):
+            for last, sequel in pairwise(
+                [_ANYWHERE, *self._subwords.encode(wording, self._stand_ins)]
+            ):
+                sequels[last].add(sequel)
+        return sequels
+
+    def place(self, said: Sequence[int], before: _Place) -> _Place:
+        stated = are_stated(self._items, self._subwords.decode(said, self._stand_ins))
+        earned, last = 0.0, said[-1] if said else _ANYWHERE
+        advances: dict[int, float] = {}
+        for is_stated, reward, sequels in zip(stated, self._rewards, self._sequels, strict=True):
+            if is_stated:
+                earned += reward
+            elif reward:
+                for index in (*sequels.get(_ANYWHERE, ()), *sequels.get(last, ())):
+                    advances[index] = max(reward, advances.get(index, 0.0))
+        # A long name earns nothing until its end, but is no stall.
+        idle = 0 if earned > before.earned else before.idle + (last not in before.advances)
+        return _Place(earned, idle, advances)
+
+
+class SubwordGuide:
+    """For one batch."""
+
+    def __init__(
+        self,
+        subwords: Subwords,
+        dictionary: GraphDictionary,
+        weights: Weights,
+        graphs: Sequence[Graph],
+        stand_ins: Sequence[StandIns],
+    ) -> None:
+        self._weights = weights
+        self._accounts = [
+            _Account(*each, subwords, dictionary, weights)
+            for each in zip(graphs, stand_ins, strict=True)
+        ]
+        self._stops = {subwords.encode(f"it{stop}", {})[-1] for stop in STOPS}
+        self._places: dict[tuple[int, ...], _Place] = {}  # of the last step, by graph and subwords
+
+    @property
+    def earnings(self) -> list[float]:
+        return [account.total for account in self._accounts]
+
+    def adjust(self, lprobs: Tensor, words: Tensor, graphs: Tensor) -> None:
+        """lprobs: (graphs, beam, ids), changed in place; words: (graphs * beam, length)"""
+        beam, earlier = lprobs.size(1), self._places
+        self._places = {}
+        shifts: list[float] = []
+        changes: list[tuple[int, int, float]] = []
+        owners = graphs.repeat_interleave(beam).tolist()
+        for row, (graph, (_, *said)) in enumerate(zip(owners, words.tolist(), strict=True)):
+            key, account = (graph, *said), self._accounts[graph]
+            before = earlier.get(key[:-1], _Place())
+            place = self._places[key] = self._places.get(key) or account.place(said, before)
+            stall = sum(
+                penalty
+                for patience, penalty in self._weights.stalls
+                if place.idle >= _SUBWORDS_PER_WORD * patience
+            )
+            shifts.append(place.earned - before.earned - before.advances.get(key[-1], 0.0) - stall)
+            debt = self._weights.closing * (account.total - place.earned)
+            gains = dict.fromkeys(self._stops, -debt * account.one_sentence)
+            gains |= {**place.advances, EOS: -debt}
+            changes += ((row, index, gain + stall) for index, gain in gains.items())
+        rows, ids, amounts = zip(*changes, strict=True)
+        flat = lprobs.view(len(shifts), -1).add_(lprobs.new_tensor(shifts)[:, None])
+        flat[torch.tensor(rows), torch.tensor(ids)] += lprobs.new_tensor(amounts)
+
+
+def _wordings(item: Item) -> Iterator[str]:
+    if item.kind == "negation":
+        yield from _NEGATIONS
+    elif item.kind == "concept":
+        word = item.text.partition("-")[0]
+        yield from {word, word.capitalize(), *inflections(word).values()}
+    else:
+        yield item.text
+        yield from other_words(item, item.text) if item.kind == "number" else ()

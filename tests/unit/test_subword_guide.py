@@ -1,0 +1,69 @@
+"""Faithful search over a pretrained model's subwords."""
+
+from argparse import Namespace
+
+import pytest
+import torch
+from support.models import DICTIONARY, FAITHFUL, TASK, fit
+from support.pretrained import batch, build, write_base
+
+from fairseq_amr.data.subwords import EOS
+from fairseq_amr.decoding.guide import Weights
+from fairseq_amr.decoding.subword_guide import SubwordGuide
+
+NAMED = '(g / go :polarity - :ARG0 (p / person :name (n / name :op1 "Bolo" :op2 "Ék")))'
+WEIGHTS = Weights(concept=1, essential=4, closing=10, stalls=((20, 100),))
+
+
+@pytest.fixture(scope="module", params=["t5", "bart"])
+def base(request, tmp_path_factory):
+    return write_base(tmp_path_factory.mktemp(request.param), request.param)
+
+
+def gains(base, text):
+    """What the guide adds to the score of each subword of the text, and of its end."""
+    model = build(base)
+    sample = batch(model, [(NAMED, "")])
+    guide = SubwordGuide(
+        model.subwords, DICTIONARY, WEIGHTS, sample["written"], sample["stand_ins"]
+    )
+    ids = [EOS, *model.subwords.encode(text, sample["stand_ins"][0]), EOS]
+    found = []
+    for length in range(1, len(ids)):
+        scores = torch.zeros(1, 1, len(model.subwords))
+        guide.adjust(scores, torch.tensor([ids[:length]]), torch.tensor([0]))
+        found.append(scores[0, 0, ids[length]].item())
+    return found
+
+
+@pytest.mark.parametrize(
+    ("text", "total"),
+    [
+        ("Bolo Ék went not", 9),
+        ("Bolo Ék, Bolo Ék didn't go.", 9),
+        ("Bolo went not", 5 - 40),  # a name that is broken off earns nothing
+        ("Bolo went not.", 5 - 40 - 40),
+        ("the boy", -90),
+    ],
+)
+def test_a_sentence_earns_just_what_its_text_states(base, text, total):
+    assert sum(gains(base, text)) == total
+
+
+def test_a_name_is_paid_for_as_soon_as_it_begins(base):
+    assert sum(gains(base, "Bolo Ék")[:2]) == 4
+
+
+def test_a_long_run_that_says_nothing_is_charged(base):
+    assert sum(gains(base, "Bolo Ék went not" + " the" * 3)) == 9
+    assert sum(gains(base, "Bolo Ék went not" + " the" * 40)) < -100
+
+
+def test_it_finds_a_sentence_that_is_outside_the_plain_beam(base):
+    graph, model = "(g / go :polarity - :ARG0 (b / boy))", build(base, tuning="full")
+    sample = batch(model, [(graph, "the boy go")] * 3 + [(graph, "the boy not go")])
+    fit(model.train(), sample, loss_wanted=2.6 / sample["ntokens"])
+    for task, sentence in ((TASK, "the boy go"), (FAITHFUL, "the boy not go")):
+        generator = task.build_generator([model.eval()], Namespace(beam=1))
+        (best, *_), *_ = task.inference_step(generator, [model], sample)
+        assert DICTIONARY.sentence(best["tokens"].tolist()) == sentence
