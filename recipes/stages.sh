@@ -10,6 +10,7 @@ CLASSICAL='phrase_based snrg tree_to_string tsp lattice ltag'
 SYSTEM=graph_transformer_small
 PREPARE_FLAGS=()
 REPEATED=()     # training files that `prepare` reads once more for each mention
+BINARIZE_FLAGS=()
 EXPORT_FLAGS=()
 TRAIN_FLAGS=()  # `configure` sets these, once SYSTEM and DEVICES are known
 AVERAGED=(best) # the checkpoints whose mean is the final model
@@ -109,7 +110,7 @@ prepare() {
 }
 
 binarize() {
-  local flags=(--workers 2)
+  local flags=(--workers 2 ${BINARIZE_FLAGS[@]+"${BINARIZE_FLAGS[@]}"})
   [ ! -f "$WORK/text/train.align" ] || flags+=(--align-suffix align)
   rm -rf "$WORK/bin"
   logged binarize.log 'train.text' fairseq-preprocess "${PLUGIN[@]}" -s graph -t text \
@@ -205,7 +206,7 @@ run_recipe() {
   fi
   stage 2 prepare "$WORK/text" "${PREPARE_FLAGS[*]-}${REPEATED[*]-} $(fairseq-amr --version)" \
     "$WORK/corpus"
-  stage 3 binarize "$WORK/bin" "" "$WORK/text"
+  stage 3 binarize "$WORK/bin" "${BINARIZE_FLAGS[*]-}" "$WORK/text"
   if wanted 4; then
     DEVICES=$(python -c 'import torch; print(max(torch.cuda.device_count(), 1))')
     TRAIN_INPUTS=("$WORK"/bin/{dict,train,valid}.*)
