@@ -11,6 +11,7 @@ SYSTEM=graph_transformer_small
 PREPARE_FLAGS=()
 REPEATED=()     # training files that `prepare` reads once more for each mention
 BINARIZE_FLAGS=()
+PREPARE_INPUTS=() # further files that stages 2 and 3 read
 EXPORT_FLAGS=()
 TRAIN_FLAGS=()  # `configure` sets these, once SYSTEM and DEVICES are known
 AVERAGED=(best) # the checkpoints whose mean is the final model
@@ -205,8 +206,9 @@ run_recipe() {
     return
   fi
   stage 2 prepare "$WORK/text" "${PREPARE_FLAGS[*]-}${REPEATED[*]-} $(fairseq-amr --version)" \
-    "$WORK/corpus"
-  stage 3 binarize "$WORK/bin" "${BINARIZE_FLAGS[*]-}" "$WORK/text"
+    "$WORK/corpus" ${PREPARE_INPUTS[@]+"${PREPARE_INPUTS[@]}"}
+  stage 3 binarize "$WORK/bin" "${BINARIZE_FLAGS[*]-}" "$WORK/text" \
+    ${PREPARE_INPUTS[@]+"${PREPARE_INPUTS[@]}"}
   if wanted 4; then
     DEVICES=$(python -c 'import torch; print(max(torch.cuda.device_count(), 1))')
     TRAIN_INPUTS=("$WORK"/bin/{dict,train,valid}.*)

@@ -81,7 +81,7 @@ def _action(draw: Draw) -> Event:
     (rule,) = draw.chance.choices(rules, [7, 3, 4, 3, 2, 0.6, 0.7])
     action = rule(draw, nouns.being(draw))
     first = adjuncts.adjunct(draw)
-    if draw.maybe(0.9 if rule is _intransitive else 0.3):
+    if draw.maybe(0.9 if rule is _intransitive else 0.3) and not nouns.has_clause(action.rest):
         action, second = action.plus(first), adjuncts.adjunct(draw)
         if second.graph.startswith(":time") and first.graph[:5] != ":time" and draw.maybe(0.7):
             action = action.plus(second)

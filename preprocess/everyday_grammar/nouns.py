@@ -28,7 +28,9 @@ def present(subject: Phrase, verb: str) -> str:
 
 
 def being(draw: Draw) -> Phrase:
-    return draw.one_of({simple_being: 14, _described_being: 4, _relative: 1.2, _pair: 0.5})
+    return draw.one_of(
+        {simple_being: 14, _described_being: 4, _relative: 1.2, _native: 0.3, _pair: 0.5}
+    )
 
 
 def simple_being(draw: Draw) -> Phrase:
@@ -42,6 +44,11 @@ def common_being(draw: Draw) -> Phrase:
 
 def thing(draw: Draw) -> Phrase:
     return _described(draw, words.THINGS, f"{words.QUALITIES} {words.COLORS}", plain=0.55)
+
+
+def has_clause(text: str) -> bool:
+    """Whether what follows might be read as a part of it."""
+    return " who " in text or " that " in text
 
 
 def place(draw: Draw) -> Phrase:
@@ -115,8 +122,8 @@ def _described(draw: Draw, nouns: str, adjectives: str, *, plain: float) -> Phra
     noun = draw.pick(nouns)
     if draw.maybe(plain):
         return draw.node(noun, text=f"the {noun}")
-    kinds = ["adjective", "owner", "number", "determiner", "negated", "origin"]
-    (kind,) = draw.chance.choices(kinds, [5, 4, 3, 1.5, 1.2, 0.8])
+    kinds = ["adjective", "owner", "number", "determiner", "negated"]
+    (kind,) = draw.chance.choices(kinds, [5, 4, 3, 1.5, 1.2])
     if kind == "adjective":
         edge, word = adjective(draw, adjectives)
         return draw.node(noun, edge, text=f"the {word} {noun}")
@@ -127,10 +134,6 @@ def _described(draw: Draw, nouns: str, adjectives: str, *, plain: float) -> Phra
     if kind == "owner":
         owner = simple_being(draw)
         return draw.node(noun, f":poss {owner.graph}", text=f"{_possessive(owner)} {noun}")
-    if kind == "origin":
-        origin = named_place(draw)
-        text = f"{indefinite(noun)} from {origin.text}"
-        return draw.node(noun, f":source {origin.graph}", text=text)
     if kind == "determiner":
         word = draw.pick("this that every another")
         return draw.node(noun, f":mod {draw.leaf(word)}", text=f"{word} {noun}")
@@ -172,6 +175,11 @@ def _relative(draw: Draw) -> Phrase:
             edges, role = [*edges, f":ARG0 {other.graph}"], ":ARG1-of"
             text = f"that {other.text} {verb}"
     return head.having(f"{role} {draw.leaf(concept, *edges)}", text=f"{head.text} {text}")
+
+
+def _native(draw: Draw) -> Phrase:
+    noun, origin = draw.pick(words.PEOPLE), named_place(draw)
+    return draw.node(noun, f":source {origin.graph}", text=f"{indefinite(noun)} from {origin.text}")
 
 
 def _pair(draw: Draw) -> Phrase:

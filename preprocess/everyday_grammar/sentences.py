@@ -92,18 +92,17 @@ def _report(draw: Draw) -> Phrase:
 
 def _joined(draw: Draw) -> Phrase:
     negations, shared = draw.chance.choice(_NEGATIONS), draw.maybe(0.4)
-    subject = nouns.simple_being(draw)
+    subject, joint = nouns.simple_being(draw), draw.pick("and and and and and but but but or")
+    # "Did not sing and read" would deny both.
+    elided = shared and not negations[0]
     other = subject.mention() if shared else nouns.simple_being(draw)
     first = _clause(draw, events.short_action(draw, subject), negations[0])
-    second = _clause(draw, events.short_action(draw, other), negations[1], subject=not shared)
-    if draw.maybe(0.35):
+    second = _clause(draw, events.short_action(draw, other), negations[1], subject=not elided)
+    if joint == "but":
         edges = f":ARG1 {first.graph}", f":ARG2 {second.graph}"
         return draw.node("contrast-01", *edges, text=f"{first.text}, but {second.text}")
-    word, edges = (
-        "or" if draw.maybe(0.1) else "and",
-        (f":op1 {first.graph}", f":op2 {second.graph}"),
-    )
-    return draw.node(word, *edges, text=f"{first.text} {word} {second.text}")
+    edges = f":op1 {first.graph}", f":op2 {second.graph}"
+    return draw.node(joint, *edges, text=f"{first.text} {joint} {second.text}")
 
 
 def _cause(draw: Draw) -> Phrase:
@@ -147,8 +146,8 @@ def _subordinate(draw: Draw) -> Phrase:
 def _purpose(draw: Draw) -> Phrase:
     subject = nouns.simple_being(draw)
     main = _clause(draw, events.short_action(draw, subject), False)
-    aim = _infinitive(draw, subject.mention(), negated := draw.maybe(0.15))
-    return main.having(f":purpose {aim.graph}", text=f"{main.text} {'so as ' * negated}{aim.text}")
+    aim = _infinitive(draw, subject.mention(), draw.maybe(0.15))
+    return main.having(f":purpose {aim.graph}", text=f"{main.text} in order {aim.text}")
 
 
 def _question(draw: Draw) -> Phrase:

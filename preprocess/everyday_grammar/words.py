@@ -66,28 +66,28 @@ COLORS = "red blue green yellow black white brown gray"
 FRAMED = """
     happy-01 sad-02 good-02 bad-07 strong-02 weak-02 new-01 long-03 short-07 cold-01 warm-07
     heavy-01 clean-04 dark-02 bright-02 beautiful-02 important-01 fast-02 slow-05 sick-05 calm-03
-    brave-02 honest-01 empty-02 wet-01 cheap-02 polite-01 busy-01 nervous-01
+    brave-02 empty-02 wet-01 cheap-02 busy-01 nervous-01
 """
 MANNERS = "quick slow quiet careful loud sudden happy polite gentle eager secret calm"
 
 ACTS = """
     sing-01 dance-01 laugh-01 cry-02 sleep-01 run-02 swim-01 work-01 smile-01 shout-01 leave-11
     jump-03 play-01 speak-01 complain-01 resign-01 win-01 pray-01 cook-01 study-01 snore-01
-    protest-01 cough-01 rest-01 eat-01 read-01 agree-01 apologize-01 vote-01 sneeze-01 whistle-01
+    protest-01 cough-01 eat-01 read-01 agree-01 apologize-01 vote-01 sneeze-01 whistle-01
 """
 # These have their subject as :ARG1.
 UNDERGOINGS = "arrive-01 fall-01 die-01 stay-01 wait-01 return-01 disappear-01 fail-01 come-01"
 MISHAPS = "break-01 fall-01 burn-01 disappear-01 shake-01 move-01 sink-01 melt-01 explode-01"
 ON_BEINGS = """
-    see-01 chase-01 help-01 follow-02 call-02 visit-01 meet-03 push-01 bite-01 kiss-01 hug-01
-    attack-01 invite-01 thank-01 praise-01 blame-01 warn-01 protect-01 watch-01 greet-01 hire-01
-    rescue-01 ignore-01 find-01 hear-01 catch-01 kick-01 marry-01 defeat-01 insult-01 feed-01
+    see-01 chase-01 help-01 follow-01 call-02 visit-01 meet-03 push-01 bite-01 kiss-01 hug-01
+    attack-01 invite-01 thank-01 praise-01 blame-01 protect-01 watch-01 greet-01 hire-01
+    rescue-01 ignore-01 find-01 hear-01 catch-01 kick-01 defeat-01 insult-01
     recognize-02 interview-01 arrest-01 frighten-01 surprise-01 betray-01 forgive-01 support-01
 """
 ON_THINGS = """
     buy-01 sell-01 find-01 lose-02 break-01 open-01 close-01 carry-01 wash-01 repair-01 paint-02
     drop-01 hide-01 make-01 use-01 clean-01 steal-01 choose-01 order-02 take-01 keep-01 lift-01
-    design-01 destroy-01 examine-01 deliver-01 replace-01 describe-01 forget-01 hold-01 check-01
+    design-01 destroy-01 examine-01 deliver-01 describe-01 forget-01 hold-01 check-01
 """
 FEELINGS = """
     like-01 love-01 hate-01 know-02 trust-01 fear-01 admire-01 need-01 miss-01 respect-01
@@ -96,7 +96,7 @@ FEELINGS = """
 # The preposition is that of :ARG2.
 TRANSFERS = """
     give-01/to send-01/to show-01/to lend-01/to sell-01/to hand-01/to bring-01/to pass-05/to
-    throw-01/to deliver-01/to donate-01/to mail-01/to explain-01/to give-01/to offer-01/to
+    throw-01/to deliver-01/to donate-01/to mail-01/to explain-01/to give-01/to
     buy-01/from borrow-01/from take-01/from steal-01/from receive-01/from get-01/from rent-01/from
 """
 MOVINGS = "move-01 carry-01 bring-01 take-01 drag-01 push-01 ship-01 transport-01"

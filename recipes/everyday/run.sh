@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Fine-tunes a `pretrained` model of the open mix, for an epoch on that mix and the everyday grammar.
+# Fine-tunes a `pretrained` model's adapters, for an epoch on the open mix and the everyday grammar.
 #   AMR_MODEL  the model's folder
 source "$(dirname "$0")/../stages.sh"
 
@@ -16,10 +16,11 @@ for_system() {
   [ -f "${AMR_MODEL-}/manifest.json" ] || wrong_call "set AMR_MODEL to a model folder"
   PREPARE_FLAGS=(--like "$AMR_MODEL")
   BINARIZE_FLAGS=(--srcdict "$AMR_MODEL/dictionary.txt")
+  PREPARE_INPUTS=("$AMR_MODEL"/{dictionary.txt,settings.json})
 }
 
 configure() {
-  small_data_schedule 800 500
+  small_data_schedule 740 500
   TRAIN_FLAGS+=(--init-model "$AMR_MODEL" --lr 8e-4 --warmup-updates 30 --disable-validation)
   TRAIN_FLAGS+=(--save-interval-updates 200 --keep-interval-updates 1)
   TRAIN_INPUTS+=("$AMR_MODEL")
