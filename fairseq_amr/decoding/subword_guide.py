@@ -5,15 +5,16 @@ before a word is finished, a subword that begins or continues an owed item gets 
 advance. The next step settles the difference, so a word that is broken off earns nothing.
 """
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 import torch
 from torch import Tensor
 
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.outline import outline
 from fairseq_amr.data.subwords import EOS, StandIns, Subwords
 from fairseq_amr.decoding.demands import other_words
 from fairseq_amr.decoding.guide import STOPS, Weights
@@ -27,13 +28,15 @@ from fairseq_amr.text.inflection import inflections
 _NEGATIONS = ("not", "no", "never", "without", "cannot", "don't", "doesn't", "didn't", "can't")
 _SUBWORDS_PER_WORD = 1.5
 _ANYWHERE = -1
+# Beyond this nothing is owed: the encoder may not have read it, and each step would be slow.
+_MOST_NODES = 300
 
 
 class _Place(NamedTuple):
     """Of one hypothesis."""
 
     earned: float = 0.0
-    idle: int = 0  # subwords since it last earned something
+    idle: int = 0  # subwords since it last earned something, or copied from the graph
     advances: dict[int, float] = {}  # noqa: RUF012
 
 
@@ -50,7 +53,7 @@ class _Account:
     ) -> None:
         self._stand_ins, self._subwords = stand_ins, subwords
         self.one_sentence = graph.nodes[0].label != "multi-sentence"
-        self._items = content_of(with_grammar_marked(graph))
+        self._items = content_of(with_grammar_marked(graph)) * (len(graph.nodes) <= _MOST_NODES)
         self._rewards = [
             weights.concept * dictionary.insistence(escape(item.text))
             if item.kind == "concept" or item.text == "1"
@@ -59,14 +62,17 @@ class _Account:
         ]
         self._sequels = list(map(self._sequels_of, self._items))
         self.total = sum(self._rewards)
+        # A label that is no item, such as a web address, may still be copied in peace.
+        labels = [subwords.encode(item.text, stand_ins) for item in outline(graph)]
+        self._copyable = Counter(chain.from_iterable(labels))
+        self.joins = set(chain.from_iterable(map(pairwise, labels)))
 
     def _sequels_of(self, item: Item) -> dict[int, set[int]]:
         """The subwords that begin a wording of it, and those that follow each of its others."""
         sequels = defaultdict(set)
-        for wording in _wordings(item):
-            for last, sequel in pairwise(
-                [_ANYWHERE, *self._subwords.encode(wording, self._stand_ins)]
-            ):
+        for wording in {form for w in _wordings(item) for form in (w, w[:1].upper() + w[1:])}:
+            ids = self._subwords.encode(wording, self._stand_ins)
+            for last, sequel in pairwise([_ANYWHERE, *ids]):
                 sequels[last].add(sequel)
         return sequels
 
@@ -80,9 +86,8 @@ class _Account:
             elif reward:
                 for index in (*sequels.get(_ANYWHERE, ()), *sequels.get(last, ())):
                     advances[index] = max(reward, advances.get(index, 0.0))
-        # A long name earns nothing until its end, but is no stall.
-        idle = 0 if earned > before.earned else before.idle + (last not in before.advances)
-        return _Place(earned, idle, advances)
+        moved_on = earned > before.earned or said.count(last) <= self._copyable[last]
+        return _Place(earned, 0 if moved_on else before.idle + 1, advances)
 
 
 class SubwordGuide:
@@ -126,7 +131,8 @@ class SubwordGuide:
             )
             shifts.append(place.earned - before.earned - before.advances.get(key[-1], 0.0) - stall)
             debt = self._weights.closing * (account.total - place.earned)
-            gains = dict.fromkeys(self._stops, -debt * account.one_sentence)
+            stops = (stop for stop in self._stops if (key[-1], stop) not in account.joins)
+            gains = dict.fromkeys(stops, -debt * account.one_sentence)
             gains |= {**place.advances, EOS: -debt}
             changes += ((row, index, gain + stall) for index, gain in gains.items())
         rows, ids, amounts = zip(*changes, strict=True)
@@ -139,7 +145,7 @@ def _wordings(item: Item) -> Iterator[str]:
         yield from _NEGATIONS
     elif item.kind == "concept":
         word = item.text.partition("-")[0]
-        yield from {word, word.capitalize(), *inflections(word).values()}
+        yield from (word, *inflections(word).values())
     else:
         yield item.text
         yield from other_words(item, item.text) if item.kind == "number" else ()

@@ -11,7 +11,8 @@ looks negative.
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from fractions import Fraction
+from functools import cached_property, lru_cache
 
 from fairseq_amr.evaluation.content import Item
 from fairseq_amr.evaluation.coverage import are_said
@@ -32,11 +33,12 @@ def are_stated(items: Sequence[Item], sentence: str) -> list[bool]:
     words, earlier = _WORD.findall(sentence), Counter[Item]()
     free, affixed = negations_in(items, sentence)
     verdicts = are_said(items, sentence)
+    numbers = _Numbers(sentence)
     for place, item in enumerate(items):
         if item.kind == "name":
             verdicts[place] = _has_name(item.text, words, verdicts[place], sentence.islower())
         elif item.kind == "number":
-            verdicts[place] = _has_number(item, earlier[item], sentence, verdicts[place])
+            verdicts[place] = numbers.has(item, earlier[item], verdicts[place])
             earlier[item] += 1
         elif item.kind == "negation":
             if affixed[concept := stem(item.text.casefold())]:
@@ -78,16 +80,29 @@ def _has_name(name: str, words: list[str], covered: bool, uncased: bool) -> bool
     return any(word.casefold().startswith(folded[0]) and not word.islower() for word in words)
 
 
-def _has_number(item: Item, before: int, sentence: str, covered: bool) -> bool:
-    value, tokens = parse_number(item.text), _NUMBER.findall(sentence.casefold())
-    if value == 0 and {"no", "none"} & {*tokens}:
-        return True
-    if value is None or value == 1 or not covered:
-        return covered
-    mentions = sum(token[0] not in "-." and value in _numbers_in_word(token) for token in tokens)
-    if item.role == ":month" and value in range(1, 13):
-        month = MONTHS[int(value) - 1]
-        return bool(mentions or {month, month[:3], month[:4]} & {*tokens})
-    # "Twenty-six" and "5 million" are not one token.
-    signed = any(token[0] in "-." and token[1:] == item.text for token in tokens)
-    return mentions > before * (item.role == ":quant") or not (mentions or signed)
+class _Numbers:
+    def __init__(self, sentence: str) -> None:
+        self._sentence = sentence
+
+    @cached_property
+    def _tokens(self) -> Counter[str]:
+        return Counter(_NUMBER.findall(self._sentence.casefold()))
+
+    @cached_property
+    def _mentions(self) -> Counter[Fraction]:
+        unsigned = (token for token in self._tokens.elements() if token[0] not in "-.")
+        return Counter(value for token in unsigned for value in _numbers_in_word(token))
+
+    def has(self, item: Item, before: int, covered: bool) -> bool:
+        value, tokens = parse_number(item.text), self._tokens.keys()
+        if value == 0 and tokens & {"no", "none"}:
+            return True
+        if value is None or value == 1 or not covered:
+            return covered
+        mentions = self._mentions[value]
+        if item.role == ":month" and value in range(1, 13):
+            month = MONTHS[int(value) - 1]
+            return bool(mentions or tokens & {month, month[:3], month[:4]})
+        # "Twenty-six" and "5 million" are not one token.
+        signed = tokens & {f"-{item.text}", f".{item.text}"}
+        return mentions > before * (item.role == ":quant") or not (mentions or signed)

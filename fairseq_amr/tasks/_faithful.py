@@ -22,6 +22,7 @@ from fairseq_amr.text.escape import JOINER
 
 _ATTEMPTS = ((1, 1.0), (2, 4.0))  # times the beam, and times the guide's usual strength
 _WIDEST_RETRY = 32
+_MOST_NODES_RETRIED = 300  # a larger graph is slow to search, and nearly always has a fault
 _GRAVE = 10.0  # off the score, which is a mean over tokens and rarely below -3
 _CONCEPT = 2.0  # nats off the sentence's log-probability
 
@@ -65,7 +66,8 @@ class FaithfulSearch:
                 found = driver.search(generator, self._models, dataset.sample(batch, device))
                 for index, new in zip(batch, found, strict=True):
                     results[index] = self._ranked(results[index], new, judges[index])
-            pending = [index for index in pending if results[index][0]["grave"]]
+            faulty = (index for index in pending if results[index][0]["grave"])
+            pending = [each for each in faulty if len(graphs[each].nodes) <= _MOST_NODES_RETRIED]
         return results
 
     def _ranked(

@@ -183,7 +183,7 @@ class AmrGraphTask(FairseqTask):
         self.driver.check_validation(sample)
         loss, sample_size, log = super().valid_step(sample, model, criterion)
         if self.cfg.eval_bleu:
-            search = Namespace(**json.loads(self.cfg.eval_bleu_args))
+            search = Namespace(**{"nbest": 1, **json.loads(self.cfg.eval_bleu_args)})
             results = self.search(self.build_generator([model], search), [model], sample)
             hypotheses = [self.sentence(best["tokens"].tolist()) for best, *_ in results]
             references = [self.sentence(ids) for ids in sample["target"].tolist()]

@@ -20,10 +20,10 @@ def base(request, tmp_path_factory):
     return write_base(tmp_path_factory.mktemp(request.param), request.param)
 
 
-def gains(base, text):
+def gains(base, text, graph=NAMED):
     """What the guide adds to the score of each subword of the text, and of its end."""
     model = build(base)
-    sample = batch(model, [(NAMED, "")])
+    sample = batch(model, [(graph, "")])
     guide = SubwordGuide(
         model.subwords, DICTIONARY, WEIGHTS, sample["written"], sample["stand_ins"]
     )
@@ -57,6 +57,18 @@ def test_a_name_is_paid_for_as_soon_as_it_begins(base):
 def test_a_long_run_that_says_nothing_is_charged(base):
     assert sum(gains(base, "Bolo Ék went not" + " the" * 3)) == 9
     assert sum(gains(base, "Bolo Ék went not" + " the" * 40)) < -100
+
+
+def test_a_long_address_is_copied_at_no_cost(base):
+    address = "a.b-" * 20 + "org"
+    found = gains(base, f"{address} went", f'(g / go :ARG4 (u / url-entity :value "{address}"))')
+    assert min(found[:-1]) >= -1  # a "g" gets the advance for "go", and gives it back
+    assert sum(found) == 1
+
+
+def test_a_huge_graph_is_owed_nothing(base):
+    graph = f"(a / and {' '.join(f':op{n} {n}' for n in range(1, 400))})"
+    assert not any(gains(base, "7 and 8.", graph))
 
 
 def test_it_finds_a_sentence_that_is_outside_the_plain_beam(base):
