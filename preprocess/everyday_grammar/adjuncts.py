@@ -64,8 +64,8 @@ def _relative_time(draw: Draw) -> Phrase:
         word = draw.pick("yesterday today")
         return _attach(":time", draw.node(word, text=word))
     if draw.maybe(0.25):
-        span = draw.pick("week month year")
-        return _attach(":time", draw.node(span, f":mod {draw.leaf('last')}", text=f"last {span}"))
+        unit = draw.pick("week month year")
+        return _attach(":time", draw.node(unit, f":mod {draw.leaf('last')}", text=f"last {unit}"))
     if draw.maybe(0.4):
         span = quantity(draw, "temporal-quantity", words.SPANS, 40)
         edges = f":op1 {draw.leaf('now')}", f":quant {span.graph}"
