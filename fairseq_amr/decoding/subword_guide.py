@@ -26,7 +26,6 @@ from fairseq_amr.text.escape import escape
 from fairseq_amr.text.inflection import inflections
 
 _NEGATIONS = ("not", "no", "never", "without", "cannot", "don't", "doesn't", "didn't", "can't")
-_SUBWORDS_PER_WORD = 1.5
 _ANYWHERE = -1
 # Beyond this nothing is owed: the encoder may not have read it, and each step would be slow.
 _MOST_NODES = 300
@@ -36,7 +35,7 @@ class _Place(NamedTuple):
     """Of one hypothesis."""
 
     earned: float = 0.0
-    idle: int = 0  # subwords since it last earned something, or copied from the graph
+    idle: int = 0  # subwords since it last earned something, apart from those that continue a label
     advances: dict[int, float] = {}  # noqa: RUF012
 
 
@@ -86,8 +85,9 @@ class _Account:
             elif reward:
                 for index in (*sequels.get(_ANYWHERE, ()), *sequels.get(last, ())):
                     advances[index] = max(reward, advances.get(index, 0.0))
-        moved_on = earned > before.earned or said.count(last) <= self._copyable[last]
-        return _Place(earned, 0 if moved_on else before.idle + 1, advances)
+        copying = tuple(said[-2:]) in self.joins and said.count(last) <= self._copyable[last]
+        idle = 0 if earned > before.earned else before.idle + (not copying)
+        return _Place(earned, idle, advances)
 
 
 class SubwordGuide:
@@ -125,9 +125,7 @@ class SubwordGuide:
             before = earlier.get(key[:-1], _Place())
             place = self._places[key] = self._places.get(key) or account.place(said, before)
             stall = sum(
-                penalty
-                for patience, penalty in self._weights.stalls
-                if place.idle >= _SUBWORDS_PER_WORD * patience
+                penalty for patience, penalty in self._weights.stalls if place.idle >= patience
             )
             shifts.append(place.earned - before.earned - before.advances.get(key[-1], 0.0) - stall)
             debt = self._weights.closing * (account.total - place.earned)
