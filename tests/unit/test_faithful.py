@@ -29,8 +29,8 @@ def careless(tmp_path_factory):
 
 def test_it_finds_the_less_likely_sentence_that_says_everything(careless):
     model = fairseq_amr.load(careless)
-    assert model.generate([NAMED], beam=1, faithful=False) == ["the person went"]
-    assert model.generate([NAMED], beam=1) == ["Bolo went not"]
+    assert model.generate([NAMED], beam=2, faithful=False) == ["the person went"]
+    assert model.generate([NAMED], beam=2) == ["Bolo went not"]
 
 
 def test_asking_for_fewer_sentences_gives_the_first_of_more(careless):
