@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
-# Fine-tunes a `pretrained` model's adapters, for an epoch on the open mix and the everyday grammar.
+# Fine-tunes a model on the open mix and the everyday grammar. --system must name the model's own.
 #   AMR_MODEL  the model's folder
 source "$(dirname "$0")/../stages.sh"
 
-SYSTEM=pretrained NEURAL=pretrained CLASSICAL=''
+SYSTEM=pretrained NEURAL='pretrained graph_transformer_faithful' CLASSICAL=''
 AVERAGED=(last)
 
 write_corpus() {
   python "$ROOT/preprocess/open_amr.py" "$1"
   python "$ROOT/preprocess/capitalize.py" "$1/train/minecraft.amr"
-  python "$ROOT/preprocess/everyday.py" "$1/train/everyday.amr" 8000
+  python "$ROOT/preprocess/everyday.py" "$1/train/everyday.amr" "$PAIRS"
 }
 
 for_system() {
@@ -17,11 +17,18 @@ for_system() {
   PREPARE_FLAGS=(--like "$AMR_MODEL")
   BINARIZE_FLAGS=(--srcdict "$AMR_MODEL/dictionary.txt")
   PREPARE_INPUTS=("$AMR_MODEL"/{dictionary.txt,settings.json})
+  if [ "$SYSTEM" = pretrained ]; then PAIRS=8000; else PAIRS=10000; fi
 }
 
 configure() {
-  small_data_schedule 740 500
-  TRAIN_FLAGS+=(--init-model "$AMR_MODEL" --lr 8e-4 --warmup-updates 30 --disable-validation)
+  if [ "$SYSTEM" = pretrained ]; then
+    small_data_schedule 740 500 # one epoch
+    TRAIN_FLAGS+=(--lr 8e-4)
+  else
+    small_data_schedule 1600 1200 # seven epochs
+    TRAIN_FLAGS+=(--lr 1e-3 --dropout 0.15 --weight-decay 0.1)
+  fi
+  TRAIN_FLAGS+=(--init-model "$AMR_MODEL" --warmup-updates 30 --disable-validation)
   TRAIN_FLAGS+=(--save-interval-updates 200 --keep-interval-updates 1)
   TRAIN_INPUTS+=("$AMR_MODEL")
 }
