@@ -52,7 +52,8 @@ class _Account:
     ) -> None:
         self._stand_ins, self._subwords = stand_ins, subwords
         self.one_sentence = graph.nodes[0].label != "multi-sentence"
-        self._items = content_of(with_grammar_marked(graph)) * (len(graph.nodes) <= _MOST_NODES)
+        self._followed = len(graph.nodes) <= _MOST_NODES
+        self._items = content_of(with_grammar_marked(graph)) if self._followed else []
         self._rewards = [
             weights.concept * dictionary.insistence(escape(item.text))
             if item.kind == "concept" or item.text == "1"
@@ -76,6 +77,8 @@ class _Account:
         return sequels
 
     def place(self, said: Sequence[int], before: _Place) -> _Place:
+        if not self._followed:  # it can earn nothing, so it must not count as stalling
+            return before
         stated = are_stated(self._items, self._subwords.decode(said, self._stand_ins))
         earned, last = 0.0, said[-1] if said else _ANYWHERE
         advances: dict[int, float] = {}

@@ -66,9 +66,9 @@ def test_a_long_address_is_copied_at_no_cost(base):
     assert sum(found) == 1
 
 
-def test_a_huge_graph_is_owed_nothing(base):
+def test_a_huge_graph_is_owed_nothing_and_may_run_long(base):
     graph = f"(a / and {' '.join(f':op{n} {n}' for n in range(1, 400))})"
-    assert not any(gains(base, "7 and 8.", graph))
+    assert not any(gains(base, "7 and the boy and " * 10 + "8.", graph))
 
 
 def test_it_finds_a_sentence_that_is_outside_the_plain_beam(base):
