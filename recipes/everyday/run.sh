@@ -17,18 +17,16 @@ for_system() {
   PREPARE_FLAGS=(--like "$AMR_MODEL")
   BINARIZE_FLAGS=(--srcdict "$AMR_MODEL/dictionary.txt")
   PREPARE_INPUTS=("$AMR_MODEL"/{dictionary.txt,settings.json})
-  if [ "$SYSTEM" = pretrained ]; then PAIRS=8000; else PAIRS=10000; fi
+  if [ "$SYSTEM" = pretrained ]; then # one epoch
+    PAIRS=8000 UPDATES=740 TOKENS=500 TUNING=(--lr 8e-4)
+  else # seven epochs
+    PAIRS=10000 UPDATES=1600 TOKENS=1200 TUNING=(--lr 1e-3 --dropout 0.15 --weight-decay 0.1)
+  fi
 }
 
 configure() {
-  if [ "$SYSTEM" = pretrained ]; then
-    small_data_schedule 740 500 # one epoch
-    TRAIN_FLAGS+=(--lr 8e-4)
-  else
-    small_data_schedule 1600 1200 # seven epochs
-    TRAIN_FLAGS+=(--lr 1e-3 --dropout 0.15 --weight-decay 0.1)
-  fi
-  TRAIN_FLAGS+=(--init-model "$AMR_MODEL" --warmup-updates 30 --disable-validation)
+  small_data_schedule "$UPDATES" "$TOKENS"
+  TRAIN_FLAGS+=("${TUNING[@]}" --init-model "$AMR_MODEL" --warmup-updates 30 --disable-validation)
   TRAIN_FLAGS+=(--save-interval-updates 200 --keep-interval-updates 1)
   TRAIN_INPUTS+=("$AMR_MODEL")
 }
