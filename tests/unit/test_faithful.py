@@ -33,6 +33,13 @@ def test_it_finds_the_less_likely_sentence_that_says_everything(careless):
     assert model.generate([NAMED], beam=2) == ["Bolo went not"]
 
 
+def test_it_finds_what_is_outside_the_plain_beam(careless):
+    model = fairseq_amr.load(careless)
+    assert model.generate([NAMED], beam=1, faithful=False) == ["the person went"]
+    ((best,),) = model.generate_scored([NAMED], beam=1)
+    assert best.report.faithful  # its wording differs between processors
+
+
 def test_asking_for_fewer_sentences_gives_the_first_of_more(careless):
     model = fairseq_amr.load(careless)
     ((*every,),), ((*two,),) = (model.generate_scored([NAMED], beam=5, nbest=n) for n in (5, 2))
