@@ -19,6 +19,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Edge, Graph, Node
 from fairseq_amr.graph.lexer import Token, tokenize, unquote
 from fairseq_amr.graph.roles import canonical_role, in_numeric_order
+from fairseq_amr.graph.values import checked, role_of_value
 
 _NUMBERED_VARIABLE = re.compile(r"[a-z]{1,2}[0-9]+|s[0-9]+[a-z][0-9]*")  # AMR's and UMR's
 
@@ -34,6 +35,10 @@ def parse_lines(lines: Iterable[tuple[int, str]]) -> tuple[Graph, list[Remark]]:
     """The one graph in these numbered lines."""
     builder = _read(tokenize(lines))
     return builder.finish()[0], builder.remarks
+
+
+def looks_like_variable(constant: str) -> bool:
+    return _NUMBERED_VARIABLE.fullmatch(constant) is not None
 
 
 def branch_targets(tokens: Sequence[Token]) -> tuple[Graph, list[int]]:
@@ -75,12 +80,20 @@ class _Builder:
         for source, role, value, line in self._branches:
             target = value if isinstance(value, int) else self._resolve(source, role, value, line)
             edges.append(Edge(source, role, target))
+            self._check_value(edges[-1], line)
         for variable, definitions in self._definitions.items():
             if len(definitions) > 1:
                 message = f"variable {variable!r} is defined again; read as a separate node"
                 self.remarks.append(Remark(definitions[1][1], message))
         graph, numbers = Graph.renumbered(self._nodes, in_numeric_order(edges))
         return graph, [numbers[edge.target] for edge in edges]
+
+    def _check_value(self, edge: Edge, line: int) -> None:
+        role = role_of_value(self._nodes[edge.source], edge.role)
+        try:
+            self._nodes[edge.target] = checked(role, self._nodes[edge.target])
+        except InputError as error:
+            raise InputError(error.cause, line=line) from None
 
     def _resolve(self, source: int, role: str, value: str, line: int) -> int:
         """The node that a bare value stands for: one defined elsewhere, or a new constant."""
@@ -91,7 +104,7 @@ class _Builder:
             first, second = (line for _, line in definitions[:2])
             cause = f"variable {value!r} is ambiguous: it is defined on lines {first} and {second}"
             raise InputError(cause, line=line)
-        numbered = _NUMBERED_VARIABLE.fullmatch(value)
+        numbered = looks_like_variable(value)
         if re.fullmatch(r":ARG\d+(-of)?", role) and (numbered or re.fullmatch("[a-z]", value)):
             cause = f"variable {value!r} is never defined; if it is a constant, put it in quotes"
             raise InputError(cause, line=line)

@@ -29,6 +29,14 @@ def uninverted(role: str) -> str | None:
     return role.removesuffix("-of") if is_inverse else None
 
 
+def inverted(role: str) -> str:
+    """
+    >>> inverted(":ARG0"), inverted(":ARG0-of"), inverted(":consist-of")
+    (':ARG0-of', ':ARG0', ':consist-of-of')
+    """
+    return uninverted(role) or f"{role}-of"
+
+
 def in_numeric_order(edges: Sequence[Edge]) -> list[Edge]:
     """Sort each node's `:opN` and `:sntN` edges by N. All other edges keep their places."""
     families = defaultdict(list)

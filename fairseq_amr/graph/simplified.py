@@ -9,6 +9,7 @@ import re
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Edge, Graph, Node
 from fairseq_amr.graph.roles import canonical_role, in_numeric_order
+from fairseq_amr.graph.values import checked, role_of_value
 
 _ROLE = re.compile(r":[A-Za-z][\w-]*")
 _NUMBER_OR_SIGN = re.compile(r"[-+]|[-+]?[0-9].*")
@@ -34,6 +35,7 @@ def parse_simplified(text: str) -> Graph:
             label = _label(value)
             # The format does not mark constants, but AMR has them only in these places.
             named = nodes[path[-1]].label == "name" or role in (":mode", ":wiki", ":value")
+            label = checked(role_of_value(nodes[path[-1]], role), Node(label)).label
             nodes.append(Node(label, named or bool(_NUMBER_OR_SIGN.fullmatch(label))))
     if len(path) > 1:
         raise InputError(f"the graph is never closed: {len(path) - 1} ')' missing")

@@ -59,6 +59,11 @@ def surface_words(sentence: str) -> list[str]:
     return [word for found in _PIECE.finditer(sentence) for word in found[0].split()]
 
 
+def word_set(text: str) -> frozenset[str]:
+    """The words of a text, for a table that is easier to read without quotes and commas."""
+    return frozenset(text.split())
+
+
 def join_words(tokens: Iterable[str]) -> str:
     parts: list[str] = []
     joined, capital = True, False
