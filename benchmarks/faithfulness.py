@@ -81,7 +81,7 @@ class Run:
         sentences = [output.sentence for output in outputs]
         self._write(f"{name}.txt", sentences)
         self._write(f"{name}.amr", printing.reading_lines(entries, outputs))
-        return measures.measure(entries, sentences, seconds)
+        return measures.measure(entries, outputs, seconds)
 
     def contrast(self) -> dict[str, dict[str, int]]:
         pairs = corpora.evenly(suite.pairs(), self._args.limit)

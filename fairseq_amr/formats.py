@@ -25,11 +25,13 @@ class Format(NamedTuple):
             )
 
 
-# From version 2 these two can be anonymised, and from version 3 they can hold marks of word forms.
-PREPARED_TEXT = Format("fairseq-amr prepared corpus", 3)
-DICTIONARY = Format("fairseq-amr dictionary", 3)  # also stands for the data binarized with it
+# From version 2 these two can be anonymised, from version 3 they can hold marks of word forms, and
+# from version 4 their graphs can be canonical.
+PREPARED_TEXT = Format("fairseq-amr prepared corpus", 4)
+DICTIONARY = Format("fairseq-amr dictionary", 4)  # also stands for the data binarized with it
 # Each version of these has more systems and options. One that a file lacks takes its default.
 CHECKPOINT = Format("fairseq-amr checkpoint", 4)
 MODEL_FOLDER = Format("fairseq-amr model", 4)  # from version 3, it can hold an ensemble
-GRAMMAR = Format("fairseq-amr grammar", 1)  # in the model folder of a statistical system
+# In the model folder of a statistical system. From version 2 it can be of canonical graphs.
+GRAMMAR = Format("fairseq-amr grammar", 2)
 RATING_KEY = Format("fairseq-amr rating key", 1)  # also stands for the sheet made with it

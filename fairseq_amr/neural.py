@@ -3,13 +3,17 @@
 from argparse import Namespace
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
+from fairseq_amr.drivers.table import driver_for
 from fairseq_amr.errors import ModelError
+from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.models.placement import place
 from fairseq_amr.models.storage import read_members
 from fairseq_amr.system import Hypothesis, Model, Request
+from fairseq_amr.tasks._faithful import FaithfulSearch
 from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
 from fairseq_amr.transitions.derivation import describe_run
 
@@ -29,28 +33,48 @@ class NeuralModel(Model):
         for network in self._networks:
             network.make_generation_fast_()
         self._device = place(self._networks, device)
+        self._driver = driver_for(self._networks[0], self._dictionary, AmrGraphConfig())
+        self._canonical = self._dictionary.settings.canonical
+        self._full_stop = " ." if self._dictionary.settings.lowercase else "."
+
+    def _fits(self, graph: Graph) -> bool:
+        return self._driver.fits(self._dictionary.settings.relabelled(graph).graph)
 
     def _search(
-        self, graphs: Sequence[Graph], request: Request
+        self, parts: Sequence[Traced], request: Request
     ) -> Iterator[tuple[int, list[Hypothesis]]]:
         nbest, batch_size, networks = request.nbest, request.batch_size, self._networks
         task = AmrGraphTask(AmrGraphConfig(faithful=request.faithful), self._dictionary)
         beam = max(request.beam or self._default_search.beam, nbest)
         search = Namespace(beam=beam, nbest=nbest, lenpen=self._default_search.lenpen)
         generator = task.build_generator(networks, search)
-        dataset = task.driver.inputs([task.dictionary.encode_graph(graph) for graph in graphs])
+        seen = [part.then(self._dictionary.settings.relabelled) for part in parts]
+        dataset = task.driver.readable_inputs([each.graph for each in seen])
         budget = max(_NODES_TIMES_BEAM_IN_A_BATCH // beam, 1)
         for indices in dataset.batch_by_size(dataset.ordered_indices(), budget, batch_size):
-            sample = dataset.sample(indices, self._device)
-            results = task.search(generator, networks, sample)
+            if isinstance(generator, FaithfulSearch):
+                results = generator.search([seen[index].graph for index in indices], self._device)
+            else:
+                results = task.search(generator, networks, dataset.sample(indices, self._device))
             for index, found in zip(indices, results, strict=True):
-                best = [self._hypothesis(task, each, graphs[index]) for each in found[:nbest]]
+                best = [self._hypothesis(each, parts[index], seen[index]) for each in found[:nbest]]
                 yield int(index), best
 
-    def _hypothesis(self, task: AmrGraphTask, found: dict[str, Any], graph: Graph) -> Hypothesis:
-        derivation = {}
+    def _hypothesis(self, found: dict[str, Any], part: Traced, seen: Traced) -> Hypothesis:
+        dictionary, derivation = self._dictionary, {}
         if cache_size := self._networks[0].cache_size:
-            phrases = [(choice, task.sentence(ids)) for choice, ids in found["phrases"]]
-            derivation = describe_run(graph, phrases, cache_size)
-        sentence = task.sentence(found["tokens"].tolist())
-        return Hypothesis(sentence, float(found["score"]), found["reached_limit"], derivation)
+            phrases = [(choice, dictionary.sentence(ids)) for choice, ids in found["phrases"]]
+            labels = {origin: part.graph.nodes[n].label for origin, n in part.numbers().items()}
+            derivation = describe_run(seen.then(self._driver.readable), labels, phrases, cache_size)
+        return Hypothesis(
+            dictionary.sentence(found["tokens"].tolist()),
+            float(found["score"]),
+            found["reached_limit"],
+            derivation,
+            unknown_roles=self._driver.unknown_roles(seen.graph),
+        )
+
+    def _combined(self, parts: list[Hypothesis]) -> tuple[float, dict[str, Any]]:
+        keys = parts[0].derivation
+        derivation = {key: [x for part in parts for x in part.derivation[key]] for key in keys}
+        return fmean(part.score for part in parts), derivation

@@ -8,12 +8,17 @@ from typing import Any, NamedTuple
 
 import penman
 
+from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError
-from fairseq_amr.evaluation.report import Report, report_on
+from fairseq_amr.faithful.in_parts import InParts, lacks_stop, plan
+from fairseq_amr.graph.canonical import canonical
+from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.grounding.report import Report, joined, report_on
 
 MAX_BEAM = 1000
+_MOST_NOTICES = 10
 
 
 @dataclass(frozen=True)
@@ -29,7 +34,8 @@ class Hypothesis:
         derivation: how the system came to it, in values that JSON can hold. `cache_transition`
             gives `actions` and `phrases`, a statistical system `derivation` and `features`; the
             others leave it empty.
-        report: which node each word came from, and what was left unsaid.
+        report: which node each word came from, what was left unsaid, and what was added.
+        unknown_roles: the graph's roles that the model never learned, and so could not read.
     """
 
     sentence: str
@@ -37,6 +43,17 @@ class Hypothesis:
     reached_limit: bool = False
     derivation: dict[str, Any] = field(default_factory=dict, repr=False, hash=False)
     report: Report = field(default=Report(), repr=False, compare=False)
+    unknown_roles: tuple[str, ...] = field(default=(), repr=False)
+
+    def _doubts(self) -> list[str]:
+        """List what a reader should be warned of, apart from the report."""
+        doubts = [
+            "the sentence reached the length limit and may be unfinished"
+        ] * self.reached_limit
+        if self.unknown_roles:
+            roles = ", ".join(self.unknown_roles)
+            doubts.append(f"the model does not know {roles}, so the sentence may not say it")
+        return doubts
 
 
 class Request(NamedTuple):
@@ -49,6 +66,9 @@ class Request(NamedTuple):
 class Model(ABC):
     """A generator. Get one from `fairseq_amr.load`; the class is not meant to be subclassed."""
 
+    _canonical: bool  # it was trained on canonical graphs, or is meant to get them
+    _full_stop = "."
+
     def generate(
         self,
         graphs: Iterable[str | penman.Graph],
@@ -58,27 +78,28 @@ class Model(ABC):
         progress: bool = False,
         faithful: bool = True,
     ) -> list[str]:
-        """One sentence for each graph, in order. Warns of any that reached the length limit.
+        """One sentence for each graph, in order. Warns of any that may be wrong.
 
         Args:
             graphs: PENMAN strings, each of one graph with or without metadata, or penman graphs.
             beam: the width of the search; by default the one stored with the model.
             batch_size: the most graphs to search at once; by default chosen by their size.
             progress: show a progress bar on standard error.
-            faithful: search for a sentence that has all of the graph's names, numbers and
-                negations, and no others. If False, the model's own plain search.
+            faithful: search for a sentence that says all of the graph's content, and nothing
+                else. If False, the model's own plain search.
 
         Raises:
-            InputError: a graph is broken. The message gives its index, the line and the cause.
+            InputError: a graph is broken, or too large for the model and cannot be parted. The
+                message gives its index, the line and the cause.
         """
         results = self.generate_scored(
             graphs, beam=beam, batch_size=batch_size, progress=progress, faithful=faithful
         )
+        notices = Notices()
         for index, (best,) in enumerate(results):
-            if best.reached_limit:
-                warnings.warn(
-                    f"graphs[{index}]: the sentence reached the length limit", stacklevel=2
-                )
+            notices.add(f"graphs[{index}]", best)
+        for message in notices.messages():
+            warnings.warn(message, stacklevel=2)
         return [best.sentence for (best,) in results]
 
     def generate_scored(
@@ -102,31 +123,97 @@ class Model(ABC):
                 raise ValueError(f"{name} must be from 1 to {MAX_BEAM}, not {value}")
         if batch_size is not None and batch_size < 1:
             raise ValueError(f"batch_size must be at least 1, not {batch_size}")
-        parsed = [_read(graph, f"graphs[{index}]") for index, graph in enumerate(graphs)]
-        return self._generate(parsed, Request(nbest, beam, batch_size, faithful), progress)
+        request = Request(nbest, beam, batch_size, faithful)
+        entries = [_read(graph, f"graphs[{index}]") for index, graph in enumerate(graphs)]
+        return self._generate([self._plan(entry, request) for entry in entries], request, progress)
+
+    def _plan(self, entry: Entry, request: Request) -> list[Traced]:
+        """Make the parts that a graph is said in. Raises InputError if one cannot fit the model."""
+        with entry.blamed():
+            graph = canonical(entry.graph) if self._canonical else Traced.of(entry.graph)
+            return plan(graph, self._fits, freely=request.faithful)
 
     def _generate(
-        self, graphs: Sequence[Graph], request: Request, progress: bool = False
+        self, plans: Sequence[list[Traced]], request: Request, progress: bool = False
     ) -> list[list[Hypothesis]]:
         from tqdm import tqdm
 
-        if not graphs:
-            return []
-        found = self._search(graphs, request)
-        results = dict(tqdm(found, total=len(graphs), unit="graph", disable=not progress))
-        return [
-            [replace(h, report=report_on(graph, h.sentence)) for h in results[index]]
-            for index, graph in enumerate(graphs)
-        ]
+        def search(parts: Sequence[Traced]) -> Iterator[tuple[int, list[Hypothesis]]]:
+            for index, found in self._search(parts, request):
+                graph, origins = parts[index]
+                yield (
+                    index,
+                    [replace(h, report=report_on(graph, h.sentence, origins)) for h in found],
+                )
+
+        def faults(found: list[Hypothesis]) -> int:
+            report = found[0].report
+            return len(report.unsaid) + len(report.added) if request.faithful else 0
+
+        said = InParts(search, faults)(plans)
+        results = dict(tqdm(said, total=len(plans), unit="graph", disable=not progress))
+        return [self._joined(results[index]) for index in range(len(plans))]
+
+    def _joined(self, parts: list[list[Hypothesis]]) -> list[Hypothesis]:
+        """The best sentence of each part, with the alternatives for the last."""
+        opening = [best for best, *_ in parts[:-1]]
+        return [self._text([*opening, last]) if opening else last for last in parts[-1]]
+
+    def _text(self, parts: list[Hypothesis]) -> Hypothesis:
+        stop = self._full_stop
+        sentences = [h.sentence + stop * lacks_stop(h.sentence) for h in parts[:-1]]
+        sentences.append(parts[-1].sentence)
+        text = " ".join(filter(None, sentences))
+        score, derivation = self._combined(parts)
+        return Hypothesis(
+            text,
+            score,
+            any(each.reached_limit for each in parts),
+            derivation,
+            joined(zip(sentences, (each.report for each in parts), strict=True)),
+            tuple(dict.fromkeys(role for each in parts for role in each.unknown_roles)),
+        )
+
+    def _fits(self, graph: Graph) -> bool:
+        """Tell whether the model can read all of a graph."""
+        return True
 
     @abstractmethod
     def _search(
-        self, graphs: Sequence[Graph], request: Request
+        self, parts: Sequence[Traced], request: Request
     ) -> Iterator[tuple[int, list[Hypothesis]]]:
-        """Each graph's index with its hypotheses, in any order."""
+        """Each part's index with its hypotheses, in any order."""
+
+    @abstractmethod
+    def _combined(self, parts: list[Hypothesis]) -> tuple[float, dict[str, Any]]:
+        """The score and the derivation of several sentences in a row."""
 
 
-def _read(graph: str | penman.Graph, name: str) -> Graph:
+class Notices:
+    """The warnings about a run's sentences. Past a few of a kind, they are summed up."""
+
+    def __init__(self) -> None:
+        self._unfaithful: list[str] = []
+        self._doubts: list[str] = []
+        self._sentences = 0
+
+    def add(self, place: str, best: Hypothesis, *, check: bool = True) -> None:
+        self._sentences += 1
+        self._doubts += (f"{place}: {doubt}" for doubt in best._doubts())
+        if check and not best.report.faithful:
+            self._unfaithful.append(f"{place}: {best.report._complaint()}")
+
+    def messages(self) -> list[str]:
+        messages = self._doubts[:_MOST_NOTICES] + self._unfaithful[:_MOST_NOTICES]
+        if (others := len(self._doubts) - _MOST_NOTICES) > 0:
+            messages.append(f"{others:,} more warnings of the length limit or of unknown roles")
+        if len(self._unfaithful) > _MOST_NOTICES:
+            count = f"{len(self._unfaithful):,} of {self._sentences:,} sentences"
+            messages.append(f"in all, {count} may not say what their graphs do; see their reports")
+        return messages
+
+
+def _read(graph: str | penman.Graph, name: str) -> Entry:
     if isinstance(graph, penman.Graph):
         try:
             graph = penman.format(penman.Tree(penman.configure(graph).node), indent=None)
@@ -137,4 +224,4 @@ def _read(graph: str | penman.Graph, name: str) -> Graph:
     entry = single_entry(graph, name).parse()
     for warning in entry.warnings:
         warnings.warn(warning, stacklevel=3)
-    return entry.graph
+    return entry

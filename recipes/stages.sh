@@ -9,6 +9,7 @@ CLASSICAL='phrase_based snrg tree_to_string tsp lattice ltag'
 
 SYSTEM=graph_transformer_small
 PREPARE_FLAGS=()
+CANONICAL=''    # the systems that get canonical graphs; the others get the annotators' order, as in the papers
 REPEATED=()     # training files that `prepare` reads once more for each mention
 BINARIZE_FLAGS=()
 PREPARE_INPUTS=() # further files that stages 2 and 3 read
@@ -69,6 +70,10 @@ parse_arguments() {
   [ "$SYSTEM" != cache_transition ] || PREPARE_FLAGS+=(--align auto)
   [ "$SYSTEM" != seq2seq_anon ] || PREPARE_FLAGS+=(--anonymize)
   [ "$SYSTEM" != graph_transformer_faithful ] || PREPARE_FLAGS+=(--inflect)
+  if ! among "$SYSTEM" "$CANONICAL"; then
+    PREPARE_FLAGS+=(--as-written)
+    ! among "$SYSTEM" "$CLASSICAL" || EXTRA_FLAGS+=(--as-written)
+  fi
   [ "$SYSTEM" != pretrained ] || BEAM=4 EXPORT_FLAGS=(--half)
   for_system
 }

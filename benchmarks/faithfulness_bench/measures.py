@@ -6,26 +6,28 @@ from statistics import fmean
 
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.evaluation.bleu import tokenized_bleu
-from fairseq_amr.evaluation.content import content_of
-from fairseq_amr.evaluation.coverage import unsaid
-from fairseq_amr.evaluation.invention import invented
 from fairseq_amr.evaluation.references import References
+from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.report import report_on
+from fairseq_amr.system import Hypothesis
 from fairseq_amr.text.words import surface_words
 
 KINDS = ("name", "number", "negation", "concept")
-FAULTS = ("invented", "loops")
+FAULTS = ("invented", "loops", "refused")
 Row = dict[str, float | None]  # None where a corpus has nothing of a kind
 
 
-def measure(entries: Sequence[Entry], sentences: Sequence[str], seconds: float) -> Row:
+def measure(entries: Sequence[Entry], outputs: Sequence[Hypothesis], seconds: float) -> Row:
+    sentences = [output.sentence for output in outputs]
     references = References("", [entry.sentences for entry in entries], None)
     bleu = tokenized_bleu().corpus_score(sentences, references.streams())  # type: ignore[arg-type]
-    theirs = _shares(entries, [entry.sentences[0] for entry in entries])
+    own = ((entry.sentences[0], report_on(entry.graph, entry.sentences[0])) for entry in entries)
+    theirs = _shares(entries, [Hypothesis(text, 0.0, report=report) for text, report in own])
     return {
         "graphs": len(entries),
         "bleu": bleu.score,
         "length_ratio": bleu.sys_len / bleu.ref_len,
-        **_shares(entries, sentences),
+        **_shares(entries, outputs),
         **{f"reference_{key}": share for key, share in theirs.items()},
         "seconds": seconds,
         "graphs_per_second": len(entries) / seconds,
@@ -57,16 +59,18 @@ def loops(sentence: str) -> bool:
     return any(times >= 3 for times in grams.values())
 
 
-def _shares(entries: Sequence[Entry], sentences: Sequence[str]) -> Row:
-    """In percent: of each kind's items that are kept, and of the sentences that have a fault."""
+def _shares(entries: Sequence[Entry], outputs: Sequence[Hypothesis]) -> Row:
+    """In percent: of each kind's items that are surely said, and of the sentences with a fault."""
     total: Counter[str] = Counter()
     faults: Counter[str] = Counter()
-    for entry, sentence in zip(entries, sentences, strict=True):
-        items = content_of(entry.graph)
-        total.update(item.kind for item in items)
-        faults.update(item.kind for item in unsaid(items, sentence))
+    for entry, output in zip(entries, outputs, strict=True):
+        found = Matcher(entry.graph).match(output.sentence)
+        total.update(item.kind for item in found.strengths)
+        faults.update(item.kind for item in found.unsaid(strict=True))
         faults.update(
-            invented=int(bool(invented(entry.graph, sentence))), loops=int(loops(sentence))
+            invented=int(any(each.kind in KINDS[:3] for each in output.report.added)),
+            loops=int(loops(output.sentence)),
+            refused=int(not output.report.faithful),
         )
     kept = {k: 100 - 100 * faults[k] / total[k] if total[k] else None for k in KINDS}
     return kept | {fault: 100 * faults[fault] / len(entries) for fault in FAULTS}

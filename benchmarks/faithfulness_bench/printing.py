@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Mapping, Sequence
 
 from fairseq_amr.corpus.entry import Entry
-from fairseq_amr.evaluation.invention import invented
 from fairseq_amr.evaluation.tables import table
 from fairseq_amr.system import Hypothesis
 from faithfulness_bench.measures import FAULTS, KINDS, Row, loops
@@ -39,7 +38,7 @@ def contrast_table(counts: Mapping[str, Mapping[str, int]]) -> str:
 def reading_lines(entries: Sequence[Entry], outputs: Sequence[Hypothesis]) -> Iterator[str]:
     for entry, output in zip(entries, outputs, strict=True):
         faults = [f"unsaid {each.kind} {each.text}" for each in output.report.unsaid]
-        faults += (f"invented {i.kind} {i.text}" for i in invented(entry.graph, output.sentence))
+        faults += (f"added {each.kind} {each.text}" for each in output.report.added)
         faults += ["loops"] * loops(output.sentence) + ["length limit"] * output.reached_limit
         yield f"# reference: {entry.sentences[0]}"
         yield f"# output:    {output.sentence}"

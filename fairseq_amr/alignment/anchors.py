@@ -11,9 +11,9 @@ A node that no word says shares the word of a child, or else that of its parent.
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 
-from fairseq_amr.alignment.concepts import concepts_of
-from fairseq_amr.alignment.rules import LIKELY, PART, matches
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.grounding.concepts import concepts_of
+from fairseq_amr.grounding.rules import LIKELY, PART, matches
 
 _SHARED, _REPEATED, _A_WORD_AWAY = 0.25, 0.45, 0.01  # what each takes from a match's strength
 

@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from fairseq_amr.alignment import rules
-from fairseq_amr.alignment.concepts import Concept, Kind, concepts_of
 from fairseq_amr.alignment.links import Pair, check_size
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.grounding import rules
+from fairseq_amr.grounding.concepts import Concept, Kind, concepts_of
+from fairseq_amr.text.sentence import pieces, plain
 from fairseq_amr.text.stems import stem
 
 _FAR = 6  # longer paths count as this long
@@ -72,11 +73,11 @@ def _batch(
     distances = np.full((size, nodes, nodes), _FAR, np.uint8)
     for row, place in enumerate(places):
         example = examples[place]
-        concepts, plain = example.concepts, [rules.plain(word) for word in example.words]
+        concepts, texts = example.concepts, [plain(word) for word in example.words]
         concept_ids[row, : len(concepts)] = [number(f"{c.kind.name} {c.text}") for c in concepts]
-        word_ids[row, : len(plain)] = [number(stem(word)) for word in plain]
+        word_ids[row, : len(texts)] = [number(stem(word)) for word in texts]
         is_open[row, : len(concepts)] = [c.kind in (Kind.OPEN, Kind.NAME) for c in concepts]
-        is_word[row, : len(plain)] = [bool(rules.pieces(w)) and w not in _ARTICLES for w in plain]
+        is_word[row, : len(texts)] = [bool(pieces(w)) and w not in _ARTICLES for w in texts]
         for node, start, end, strength in sorted(example.matches, key=lambda m: m.strength):
             evidence[row, start:end, node] = strength
         for source, role, target in example.graph.edges:

@@ -7,9 +7,9 @@ decides, which is how the graph's neighbourhood tells repeated words and concept
 import numpy as np
 
 from fairseq_amr.alignment.batch import Example
-from fairseq_amr.alignment.concepts import PRONOUNS
 from fairseq_amr.alignment.links import Link
-from fairseq_amr.alignment.particles import add_particles
+from fairseq_amr.graph.inventory import PRONOUNS
+from fairseq_amr.grounding.particles import add_particles
 
 _LEAST_AGREEMENT = 0.2  # the product of the two posteriors, for a link that no sure rule backs
 

@@ -15,12 +15,14 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from fairseq_amr.alignment import rules
-from fairseq_amr.alignment.concepts import PRONOUNS, Concept, Kind, concepts_of
 from fairseq_amr.alignment.links import Link, words_by_node
 from fairseq_amr.alignment.notation import runs
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.inventory import PRONOUNS
+from fairseq_amr.grounding import rules
+from fairseq_amr.grounding.concepts import Concept, Kind, concepts_of
 from fairseq_amr.text.negation import negated_base
+from fairseq_amr.text.sentence import pieces, plain
 
 _NOMINAL = re.compile(r":ARG[0-9]-of")
 _Words = dict[int, list[int]]  # of each linked node
@@ -57,7 +59,7 @@ def as_isi(graph: Graph, words: Sequence[str], links: Iterable[Link]) -> list[Li
         elif node not in said and strength > rules.LIKELY and (text, start) in speakers:
             said[node] = span  # "Figures 1 and 2" has two `figure` nodes
     for node, each in said.items():  # not the hyphen of `RT @-@ PCR`
-        said[node] = [word for word in each if rules.pieces(rules.plain(words[word]))] or each
+        said[node] = [word for word in each if pieces(plain(words[word]))] or each
     return _links(said)
 
 
@@ -71,7 +73,7 @@ def as_jamr(graph: Graph, words: Sequence[str], links: Iterable[Link]) -> list[L
             parts = [n for n in said if concepts[n].parent == node and concepts[n].constant]
             covered = sorted(word for part in parts for word in said[part])
             span = range(covered[0], covered[-1] + 1) if covered else range(0)
-            if span and all(w in covered or not rules.pieces(words[w]) for w in span):
+            if span and all(w in covered or not pieces(words[w]) for w in span):
                 owner = [concept.parent] if concept.role == ":name" else []
                 said.update({each: list(span) for each in (node, *parts, *owner)})
     return _links(said)
@@ -84,7 +86,7 @@ def _share_within_fragments(
         head, child = concepts[source], concepts[target]
         if source in said and target not in said:
             is_affix = (role, child.text) == (":polarity", "-") and negated_base(
-                rules.plain(words[said[source][0]])
+                plain(words[said[source][0]])
             )
             if is_affix or (role == ":degree" and child.text in ("more", "most")):
                 said[target] = said[source][:1]

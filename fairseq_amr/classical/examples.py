@@ -11,12 +11,12 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from fairseq_amr.alignment.aligner import Aligner
-from fairseq_amr.alignment.concepts import PRONOUNS
-from fairseq_amr.alignment.cues import SURE
 from fairseq_amr.alignment.links import Link, Pair, words_by_node
 from fairseq_amr.classical.tokens import SENTENCE_ENDS, Words
 from fairseq_amr.classical.tree import Concept, tree_of
 from fairseq_amr.classical.word_forms import POSSESSIVE, guessed_forms
+from fairseq_amr.graph.inventory import PRONOUNS
+from fairseq_amr.grounding.cues import SURE
 
 _FUNCTION_WORDS = """
     the a an 's both either it there that which who where when whether if than so but though

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from fairseq_amr.classical.generator import Generator, Grammar, Search
 from fairseq_amr.classical.options import SYSTEMS, Options
@@ -19,6 +20,7 @@ from fairseq_amr.classical.tree import trees_of
 from fairseq_amr.errors import ModelError
 from fairseq_amr.faithful.faults import Judge
 from fairseq_amr.formats import GRAMMAR
+from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.lm.arpa import arpa_lines, read_arpa
 from fairseq_amr.lm.model import NgramModel
@@ -26,7 +28,8 @@ from fairseq_amr.model_folder import read_manifest, write_folder
 from fairseq_amr.system import MAX_BEAM, Hypothesis, Model, Request
 
 _GRAMMAR_FILE, _LM_FILE = "grammar.json.gz", "lm.arpa.gz"
-_CANDIDATES, _GRAVE = 5, 1000.0  # of a faithful search, and what it charges for a grave fault
+_CANDIDATES = 5  # of a faithful search
+_GRAVE, _SLIGHT = 1000.0, 100.0  # what it charges for a fault
 _DERIVATIONS_A_SENTENCE = 50  # many derivations say the same
 
 
@@ -57,8 +60,12 @@ def write_model(
 
 def _faithful_first(graph: Graph, hypotheses: list[Hypothesis]) -> list[Hypothesis]:
     judge = Judge(graph)
-    charged = (replace(h, score=h.score - _GRAVE * judge(h.sentence).grave) for h in hypotheses)
-    return sorted(charged, key=lambda each: -each.score)
+
+    def charged(each: Hypothesis) -> Hypothesis:
+        grave, slight, _ = judge(each.sentence)
+        return replace(each, score=each.score - _GRAVE * grave - _SLIGHT * slight)
+
+    return sorted(map(charged, hypotheses), key=lambda each: -each.score)
 
 
 class ClassicalModel(Model):
@@ -72,22 +79,31 @@ class ClassicalModel(Model):
             arpa = gzip.decompress(manifest.read(folder, _LM_FILE)).decode()
             lm = read_arpa(arpa.split("\n"), _LM_FILE)
             weights = {name: float(manifest.options["weights"][name]) for name in kind.WEIGHTS}
+            self._canonical = manifest.options["trained with"].get("canonical") is True
             self._beam = int(manifest.search["beam"])
             if not (1 <= self._beam <= MAX_BEAM and math.isfinite(sum(weights.values()))):
                 raise ValueError("the beam or a weight is out of range")
             self.generator, self._scorer = kind(grammar), Scorer(lm, weights)
-        except (OSError, EOFError, zlib.error, ValueError, TypeError, LookupError) as error:
+        except (
+            OSError,
+            EOFError,
+            zlib.error,
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+        ) as error:
             raise ModelError(f"{folder}: damaged model: {error!r}") from None
 
     def ranked(self, search: Search, nbest: int, beam: int | None) -> list[Hypothesis]:
         return [self._hypothesis([each]) for each in self._derivations(search, nbest, beam)]
 
     def _search(
-        self, graphs: Sequence[Graph], request: Request
+        self, parts: Sequence[Traced], request: Request
     ) -> Iterator[tuple[int, list[Hypothesis]]]:
         beam = request.beam
         nbest = max(request.nbest, _CANDIDATES) if request.faithful else request.nbest
-        for index, graph in enumerate(graphs):
+        for index, (graph, _) in enumerate(parts):
             *others, last = map(self.generator.plan, trees_of(graph))
             opening = [self._derivations(search, 1, beam)[0] for search in others]
             endings = self._derivations(last, nbest, beam)
@@ -96,6 +112,17 @@ class ClassicalModel(Model):
                 index,
                 _faithful_first(graph, found)[: request.nbest] if request.faithful else found,
             )
+
+    def _combined(self, parts: list[Hypothesis]) -> tuple[float, dict[str, Any]]:
+        steps: list[dict[str, Any]] = []
+        features: Counter[str] = Counter()
+        for part in parts:
+            first = len(steps)
+            for step in part.derivation["derivation"]:
+                output = [x + first if isinstance(x, int) else x for x in step["output"]]
+                steps.append(step | {"output": output})
+            features.update(part.derivation["features"])
+        return sum(part.score for part in parts), {"derivation": steps, "features": dict(features)}
 
     def _derivations(self, search: Search, nbest: int, beam: int | None) -> list[Derivation]:
         goal: Item = search(self._scorer, max(beam or self._beam, nbest))

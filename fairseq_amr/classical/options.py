@@ -20,5 +20,6 @@ class Options:
     beam: int = 20
     rounds: int = 5  # of tuning
     tuning_pairs: int = 200  # the most from each validation file
+    canonical: bool = True  # or else graphs stay as they were written
     linearizer: str = "classifier"  # for phrase_based
     rules: tuple[str, ...] = RULE_KINDS  # for tree_to_string, beside the handwritten ones

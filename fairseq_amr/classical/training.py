@@ -4,7 +4,7 @@ import gc
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from fairseq_amr.alignment.aligner import Aligner
@@ -18,6 +18,7 @@ from fairseq_amr.classical.tree import MOST_CONCEPTS, tree_of
 from fairseq_amr.classical.tuning import Task, tune
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.errors import InputError
+from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.normalize import normalize
 from fairseq_amr.lm.kneser_ney import estimate
 from fairseq_amr.lm.model import NgramModel
@@ -35,6 +36,8 @@ def train(
     system: str, data: Data, options: Options, folder: Path, report: Callable[[str], None]
 ) -> None:
     kind = generator_class(system)
+    if options.canonical:
+        data = replace(data, train=_canonical(data.train), valid=_canonical(data.valid))
     pairs, held_out = _pairs(data.train), _pairs(data.valid)
     with _no_collection():
         if issubclass(kind, InducedGenerator):
@@ -56,6 +59,10 @@ def train(
                 f"warning: not tuned, for lack of --valid graphs of up to {MOST_CONCEPTS} concepts"
             )
         write_model(folder, system, options, grammar, lm, weights)
+
+
+def _canonical(entries: Iterable[Entry]) -> list[Entry]:
+    return [replace(entry, graph=canonical(entry.graph).graph) for entry in entries]
 
 
 def _pairs(entries: Iterable[Entry]) -> list[Pair]:

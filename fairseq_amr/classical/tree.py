@@ -19,12 +19,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from fairseq_amr.alignment.concepts import PRONOUNS
 from fairseq_amr.classical.tokens import DATE, NAME, NUMBER
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.inventory import PRONOUNS
 from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.graph.roles import NUMBERED_ROLE
-from fairseq_amr.text.numbers import MONTHS
+from fairseq_amr.text.numbers import MONTHS, ordinal_in_digits
 
 TOP = ":top"
 NEGATION = "-"
@@ -32,10 +32,9 @@ ORDINAL = "ordinal"  # the mark of a number that gives a rank
 MOST_CONCEPTS = 120  # in one sentence; it bounds the searches that are worse than linear
 
 _BLANK = '""'
-_MARKS = (":mode", ":refer-number", ":refer-person", ":aspect", ":modal-strength")
+_MARKS = (":mode", ":refer-number", ":refer-person", ":aspect", ":modal-strength", ":tense")
 _IGNORED = (":wiki", ":li")
 _WORDLIKE = re.compile(r"[a-z]+(-[a-z]+)*|[-+]|[0-9]|1[0-2]")
-_ORDINAL_ENDINGS = {"1": "st", "2": "nd", "3": "rd"}
 _DATE_PARTS = {":month": r"0?[1-9]|1[0-2]", ":day": r"[0-9]{1,2}", ":year": r"[0-9]{3,4}"}
 
 
@@ -181,8 +180,7 @@ def _make_ordinal(number: Concept) -> None:
     if number.text == "-1":
         number.label, number.lemma, number.text = "-1", "-1", None
     elif number.text and re.fullmatch("[0-9]+", number.text):
-        is_teen = number.text[-2:-1] == "1"
-        number.text += "th" if is_teen else _ORDINAL_ENDINGS.get(number.text[-1], "th")
+        number.text = ordinal_in_digits(number.text)
 
 
 def _in_order(graph: Graph, arcs: list[_Arc]) -> Iterator[_Arc]:

@@ -5,9 +5,9 @@ A form's tag is the Penn Treebank's, `NONE` if it has no words, or `X` if it is 
 
 from functools import lru_cache
 
-from fairseq_amr.alignment.concepts import PRONOUNS
 from fairseq_amr.classical.tokens import HYPHEN, NAME, PLACEHOLDERS, Filled, Words
 from fairseq_amr.classical.tree import NEGATION, Concept
+from fairseq_amr.graph.inventory import PRONOUNS
 from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.inflection import adverb_of, inflections, likely_tag, word_classes
 from fairseq_amr.text.numbers import number_word

@@ -17,11 +17,11 @@ from fairseq_amr.cli._common import (
     whole_number,
 )
 from fairseq_amr.cli._output import FORMATS, Broken
-from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.corpus.reader import raw_entries
-from fairseq_amr.errors import InputError, locate
-from fairseq_amr.system import MAX_BEAM, Request
+from fairseq_amr.errors import InputError
+from fairseq_amr.system import MAX_BEAM, Notices, Request
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--out", default="-", metavar="FILE", help="written whole or not at all")
     add("--keep-going", action="store_true", help="give a broken graph an empty line, then exit 1")
     add("--plain", action="store_true", help="the model's own search, in place of the faithful one")
-    add("--strict", action="store_true", help="exit 1 if a name, number or negation goes unsaid")
+    add("--strict", action="store_true", help="exit 1 if a sentence is not faithful")
     add("--device", help=DEVICE_HELP)
     add("--batch-size", type=whole_number(1), metavar="N", help="the most graphs to search at once")
 
@@ -47,36 +47,44 @@ def run(args: argparse.Namespace) -> int:
     entries = list(_read(args.files, args.keep_going))  # before the slow start of a model
     with open_output(args.out) as out:
         model = load(args.model, device=args.device)
-        graphs = [entry.graph for entry in entries if isinstance(entry, Entry)]
-        progress = sys.stderr.isatty()
         request = Request(args.nbest, args.beam, args.batch_size, not args.plain)
-        results = iter(model._generate(graphs, request, progress))
-        unfaithful = False
-        for entry in entries:
-            if isinstance(entry, Broken) and not entry.raw.holds_a_place:
-                continue
+        plans = []
+        for place, (raw, entry) in enumerate(entries):
+            if isinstance(entry, Entry):
+                try:
+                    plans.append(model._plan(entry, request))
+                except InputError as error:
+                    entries[place] = raw, _broken(raw, error, args.keep_going)
+        results = iter(model._generate(plans, request, sys.stderr.isatty()))
+        notices, unfaithful = Notices(), False
+        for raw, entry in entries:
             hypotheses = next(results) if isinstance(entry, Entry) else []
-            if isinstance(entry, Entry) and hypotheses[0].reached_limit:
-                message = "the sentence reached the length limit and may be unfinished"
-                report(f"warning: {locate(message, entry.source, entry.line)}")
-            if isinstance(entry, Entry) and args.strict and not hypotheses[0].report.faithful:
-                unfaithful = True
-                report(
-                    f"error: {locate(hypotheses[0].report._complaint(), entry.source, entry.line)}"
-                )
-            print(FORMATS[args.format](entry, hypotheses), file=out)
-    return 0 if len(graphs) == len(entries) and not unfaithful else BAD_INPUT
+            if isinstance(entry, Entry):
+                best, where = hypotheses[0], f"{entry.source}:{entry.line}"
+                notices.add(where, best, check=not args.strict)
+                if args.strict and not best.report.faithful:
+                    unfaithful = True
+                    report(f"error: {where}: {best.report._complaint()}")
+            if hypotheses or raw.holds_a_place:
+                print(FORMATS[args.format](entry, hypotheses), file=out)
+    for message in notices.messages():
+        report(f"warning: {message}")
+    return 0 if len(plans) == len(entries) and not unfaithful else BAD_INPUT
 
 
-def _read(files: list[str], keep_going: bool) -> Iterator[Entry | Broken]:
+def _read(files: list[str], keep_going: bool) -> Iterator[tuple[RawEntry, Entry | Broken]]:
     for raw in raw_entries(files):
         try:
             entry = raw.parse()
         except InputError as error:
-            if not keep_going:
-                raise
-            report(f"error: {error}")
-            yield Broken(raw, error)
+            yield raw, _broken(raw, error, keep_going)
         else:
             report_warnings(entry)
-            yield entry
+            yield raw, entry
+
+
+def _broken(raw: RawEntry, error: InputError, keep_going: bool) -> Broken:
+    if not keep_going:
+        raise error
+    report(f"error: {error}")
+    return Broken(raw, error)

@@ -56,6 +56,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"words in fewer training pairs are only copied (default: {Settings.min_count})",
     )
+    group.add_argument(
+        "--as-written",
+        action="store_false",
+        dest="canonical",
+        help="keep the annotators' order of branches and their reifications, as the papers do",
+    )
     group.add_argument("--keep-senses", action="store_true", help="want-01 in place of want")
     group.add_argument(
         "--normalize-inverses", action="store_true", help="turn :ARG0-of edges into :ARG0 edges"
@@ -83,6 +89,7 @@ def run(args: argparse.Namespace) -> int:
     given = {each.name: getattr(args, each.name) for each in fields(Settings) if each.name in args}
     if "like" in args and given:
         raise UsageError("--like cannot be combined with other settings")
+    given = {"canonical": True} | given
     settings = Settings.read(args.like) if "like" in args else Settings(**given)
     if args.align and settings.anonymize:
         raise UsageError("--align cannot be combined with anonymisation, which removes nodes")

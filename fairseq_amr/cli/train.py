@@ -46,6 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         choices=LINEARIZERS,
         help=f"for phrase_based (default: {Options.linearizer})",
     )
+    add(
+        "--as-written",
+        action="store_false",
+        dest="canonical",
+        help="keep the annotators' order of branches and their reifications, as the papers do",
+    )
     add("--rules", nargs="*", choices=RULE_KINDS, help="for tree_to_string (default: all)")
 
 

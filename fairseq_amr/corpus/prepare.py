@@ -134,7 +134,9 @@ def _prepare_entry(entry: Entry, settings: Settings, split: str, align: Align | 
     sentences = entry.sentences if split == "train" else entry.sentences[:1]
     if "" in sentences:
         warnings.append(locate("the sentence is empty", entry.source, entry.line))
-    graph, numbers = settings.normalize(entry.graph)
+    with entry.blamed():
+        normal = settings.normalize(entry.graph)
+    graph = normal.graph
     tokens = [settings.split_sentence(sentence, graph) for sentence in sentences] or [[]]
     links = ""
     if align or settings.anonymize:
@@ -144,7 +146,7 @@ def _prepare_entry(entry: Entry, settings: Settings, split: str, align: Align | 
             if align == "corpus" and len(sentences) > 1:
                 raise InputError("the entry has several sentences, but alignments fit only one")
             if align == "corpus" and tokens[0]:
-                links = carried_line(entry, graph, numbers, Words.of(tokens[0]))
+                links = carried_line(entry, graph, normal.numbers(), Words.of(tokens[0]))
     return _Prepared(" ".join(encode_line(graph)), list(map(" ".join, tokens)), warnings, links)
 
 

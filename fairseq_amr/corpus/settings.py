@@ -13,6 +13,8 @@ from typing import Any
 from fairseq_amr.anonymization.spans import unmarked
 from fairseq_amr.errors import InputError
 from fairseq_amr.formats import PREPARED_TEXT
+from fairseq_amr.graph.canonical import canonical
+from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import encode_line
 from fairseq_amr.graph.normalize import normalize_numbered
@@ -33,16 +35,26 @@ class Settings:
     sentencepiece: int = 0  # the number of pieces; 0 for whole words
     anonymize: bool = False  # models see placeholders for names, dates and quantities
     inflect: bool = False  # a form of a label is written as the label and a mark
+    canonical: bool = False  # `prepare` turns it on, and files from before version 4 lack it
 
-    def normalize(self, graph: Graph) -> tuple[Graph, dict[int, int]]:
-        """The graph that a model sees, and the number there of each node that it kept."""
-        return normalize_numbered(graph, keep_senses=self.keep_senses, lowercase=self.lowercase)
+    def standard(self, graph: Graph) -> Traced:
+        """The graph in the form that these settings ask for, still with its labels as written."""
+        return canonical(graph) if self.canonical else Traced.of(graph)
+
+    def relabelled(self, graph: Graph) -> Traced:
+        """A standard graph with the labels that a model sees."""
+        options = {"keep_senses": self.keep_senses, "lowercase": self.lowercase}
+        return Traced.renumbered(*normalize_numbered(graph, **options))
+
+    def normalize(self, graph: Graph) -> Traced:
+        """The graph that a model sees, from one as it was written."""
+        return self.standard(graph).then(self.relabelled)
 
     def graph_tokens(self, graph: Graph) -> list[str]:
-        return encode_line(self.normalize(graph)[0])
+        return encode_line(self.normalize(graph).graph)
 
     def sentence_tokens(self, sentence: str, graph: Graph) -> list[str]:
-        return self.split_sentence(sentence, self.normalize(graph)[0])
+        return self.split_sentence(sentence, self.normalize(graph).graph)
 
     def split_sentence(self, sentence: str, normalized: Graph) -> list[str]:
         """`sentence_tokens`, for a graph that has been through `normalize` already."""

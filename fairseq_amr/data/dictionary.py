@@ -34,6 +34,7 @@ from fairseq_amr.text.escape import WORD_START
 from fairseq_amr.text.pieces import Pieces
 
 _HEADER = "#fairseq-amr"
+_COMMON = 20  # training pairs
 _EMPTY_OPENING = "<word>"
 _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 _BYTE_VALUES = {symbol: bytes([byte]) for byte, symbol in enumerate(_BYTES)}
@@ -109,6 +110,11 @@ class GraphDictionary(Dictionary):
         """The embeddings that stand for a word: its own, its pieces', or that of `<unk>`."""
         ids = self.spell(word)
         return ids if max(ids) < self.num_words else [self.unk_index]
+
+    def has_learned(self, word: str) -> bool:
+        """Whether a word was common in training. Pieces have no counts, so any may have been."""
+        index = self.indices.get(word)
+        return index is not None and (self.pieces is not None or self.count[index] >= _COMMON)
 
     @property
     def num_roles(self) -> int:

@@ -7,8 +7,8 @@
 
 from functools import lru_cache
 
-from fairseq_amr.alignment.cues import SURE
 from fairseq_amr.anonymization.placeholders import Placeholder
+from fairseq_amr.grounding.cues import SURE
 from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.text.escape import JOINER
 from fairseq_amr.text.forms import OPPOSITE

@@ -8,18 +8,18 @@ from typing import NamedTuple
 
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.word_classes import NEGATION, class_of
-from fairseq_amr.evaluation.content import Item, content_with_nodes
-from fairseq_amr.faithful.faults import with_grammar_marked
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.inventory import FEATURE_ROLES, is_structure
+from fairseq_amr.grounding.content import Item
+from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.sayings import sayings
 from fairseq_amr.text.derivation import is_opposite
-from fairseq_amr.text.escape import escape
+from fairseq_amr.text.escape import JOINER, escape
 from fairseq_amr.text.forms import due_marks, misfit_marks
 from fairseq_amr.text.negation import negated_base
-from fairseq_amr.text.numbers import MONTHS, leading_word
-from fairseq_amr.text.stems import name_adjectives
 
 ANY_WORD = -1
-_JARGON = re.compile(r"(have|be|amr|umr|request)-.*|.*-(entity|quantity|interval)|multi-sentence")
+_STEERED = ("concept", "name", "number", "negation", "bound", "unit")
 _NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
 
 
@@ -74,12 +74,20 @@ class Demands(NamedTuple):
 
 
 def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
-    content = content_with_nodes(with_grammar_marked(graph))
+    matcher = Matcher(graph)
+    content = [
+        (item, tuple(matcher.origins[node] for node in item.nodes))
+        for item in matcher.items
+        if item.kind in _STEERED
+    ]
     names = [nodes for item, nodes in content if item.kind == "name"]
     classes = [class_of(escape(node.label)) for node in graph.nodes]
     capitalised = {n for nodes in names for n in nodes if not _is_lower(graph.nodes[n].label)}
     for node in capitalised:  # "will" does not say Will
         classes[node] = f"name {graph.nodes[node].label}"
+    for item, nodes in content:
+        if item.kind == "negation":  # UMR's has another label
+            classes[nodes[0]] = NEGATION
 
     owners = {index: name for name in classes for index in lexicon.members.get(name, ())}
     owed: dict[str, list[float | None]] = defaultdict(list)  # insistence, or None if essential
@@ -93,7 +101,7 @@ def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
                 owed[name].append(lexicon.dictionary.insistence(label))
             else:
                 owed[name].append(None)
-                for index in lexicon.ids_of(other_words(item, label)):
+                for index in lexicon.ids_of(_other_words(item)):
                     owners.setdefault(index, name)
     for index, name, (label, _) in zip(copy_ids, classes, graph.nodes, strict=False):
         if label != NEGATION:
@@ -117,9 +125,9 @@ def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
     ]
     sequels = list(_sequels(names, capitalised, copy_ids))
     misfits = []
-    modes = {edge.target for edge in graph.edges if edge.role == ":mode"}
+    features = {edge.target for edge in graph.edges if edge.role in FEATURE_ROLES}
     for node, (index, (label, constant)) in enumerate(zip(copy_ids, graph.nodes, strict=False)):
-        if node in modes or (not constant and _JARGON.fullmatch(label)):
+        if node in features or (not constant and is_structure(label)):
             misfits.append((ANY_WORD, index))
         elif not constant and lexicon.dictionary.settings.inflect:
             misfits += ((index, mark) for mark in lexicon.ids_of(misfit_marks(label)))
@@ -131,15 +139,10 @@ def _is_lower(label: str) -> bool:
     return label == label.lower()
 
 
-def other_words(item: Item, label: str) -> Iterator[str]:
-    if item.kind == "name":
-        yield from name_adjectives(label.lower()) - {label.lower()}
-    elif (label, item.role) == ("-1", ":value"):
-        yield from ("last", "final")
-    elif label.isdecimal() and len(label) < 19:
-        yield leading_word(value := int(label))
-        if item.role == ":month" and 1 <= value <= len(MONTHS):
-            yield MONTHS[value - 1]
+def _other_words(item: Item) -> Iterator[str]:
+    if item.kind != "negation":  # its class has them all
+        for word in sayings(item):
+            yield from (word, JOINER + word) * (word != item.text)
 
 
 def _sequels(

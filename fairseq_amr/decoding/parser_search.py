@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 
 from fairseq_amr.data.parser_batch import WordBatch
-from fairseq_amr.evaluation.agreement import is_content
+from fairseq_amr.grounding.agreement import is_content
 from fairseq_amr.modules.mixture import IMPOSSIBLE
 from fairseq_amr.text.word_cues import Word
 from fairseq_amr.transitions.growth import (

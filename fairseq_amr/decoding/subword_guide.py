@@ -6,7 +6,7 @@ advance. The next step settles the difference, so a word that is broken off earn
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import chain, pairwise
 from typing import NamedTuple
 
@@ -16,18 +16,15 @@ from torch import Tensor
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.outline import outline
 from fairseq_amr.data.subwords import EOS, StandIns, Subwords
-from fairseq_amr.decoding.demands import other_words
 from fairseq_amr.decoding.guide import STOPS, Weights
-from fairseq_amr.evaluation.content import Item, content_of
-from fairseq_amr.evaluation.facts import are_stated
-from fairseq_amr.faithful.faults import with_grammar_marked
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.grounding.content import Item
+from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.sayings import sayings
 from fairseq_amr.text.escape import escape
-from fairseq_amr.text.inflection import inflections
 
-_NEGATIONS = ("not", "no", "never", "without", "cannot", "don't", "doesn't", "didn't", "can't")
 _ANYWHERE = -1
-# Beyond this nothing is owed: the encoder may not have read it, and each step would be slow.
+# Beyond this nothing is owed, since each step would be slow.
 _MOST_NODES = 300
 
 
@@ -53,7 +50,8 @@ class _Account:
         self._stand_ins, self._subwords = stand_ins, subwords
         self.one_sentence = graph.nodes[0].label != "multi-sentence"
         self._followed = len(graph.nodes) <= _MOST_NODES
-        self._items = content_of(with_grammar_marked(graph)) if self._followed else []
+        self._matcher = Matcher(graph)
+        self._items = [i for i in self._matcher.items if self._followed and any(sayings(i))]
         self._rewards = [
             weights.concept * dictionary.insistence(escape(item.text))
             if item.kind == "concept" or item.text == "1"
@@ -70,7 +68,7 @@ class _Account:
     def _sequels_of(self, item: Item) -> dict[int, set[int]]:
         """The subwords that begin a wording of it, and those that follow each of its others."""
         sequels = defaultdict(set)
-        for wording in {form for w in _wordings(item) for form in (w, w[:1].upper() + w[1:])}:
+        for wording in {form for w in sayings(item) for form in (w, w[:1].upper() + w[1:])}:
             ids = self._subwords.encode(wording, self._stand_ins)
             for last, sequel in pairwise([_ANYWHERE, *ids]):
                 sequels[last].add(sequel)
@@ -79,7 +77,8 @@ class _Account:
     def place(self, said: Sequence[int], before: _Place) -> _Place:
         if not self._followed:  # it can earn nothing, so it must not count as stalling
             return before
-        stated = are_stated(self._items, self._subwords.decode(said, self._stand_ins))
+        strengths = self._matcher.match(self._subwords.decode(said, self._stand_ins)).strengths
+        stated = (strengths[item] > 0 for item in self._items)
         earned, last = 0.0, said[-1] if said else _ANYWHERE
         advances: dict[int, float] = {}
         for is_stated, reward, sequels in zip(stated, self._rewards, self._sequels, strict=True):
@@ -139,14 +138,3 @@ class SubwordGuide:
         rows, ids, amounts = zip(*changes, strict=True)
         flat = lprobs.view(len(shifts), -1).add_(lprobs.new_tensor(shifts)[:, None])
         flat[torch.tensor(rows), torch.tensor(ids)] += lprobs.new_tensor(amounts)
-
-
-def _wordings(item: Item) -> Iterator[str]:
-    if item.kind == "negation":
-        yield from _NEGATIONS
-    elif item.kind == "concept":
-        word = item.text.partition("-")[0]
-        yield from (word, *inflections(word).values())
-    else:
-        yield item.text
-        yield from other_words(item, item.text) if item.kind == "number" else ()

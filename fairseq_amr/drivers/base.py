@@ -15,6 +15,12 @@ from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.decoding.generator import Hypotheses
 from fairseq_amr.errors import AmrError
+from fairseq_amr.faithful.rewording import reworded, unknown_roles
+from fairseq_amr.graph.draft import Traced
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.inventory import DATE_ROLES
+from fairseq_amr.graph.line import ROLE, encode_line
+from fairseq_amr.graph.roles import uninverted
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -48,6 +54,32 @@ class Driver(ABC):
     @abstractmethod
     def inputs(self, sources: Sequence[Tensor]) -> Any:
         """A dataset of sources alone."""
+
+    def readable(self, graph: Graph) -> Traced:
+        """A graph with its labels as the model sees them, reworded to the roles that it knows."""
+        settings = self.dictionary.settings
+        return reworded(graph, self.knows).then(settings.relabelled)
+
+    def readable_inputs(self, graphs: Sequence[Graph]) -> Any:
+        lines = (encode_line(self.readable(graph).graph) for graph in graphs)
+        return self.inputs([self.dictionary.encode_tokens(line) for line in lines])
+
+    def unknown_roles(self, graph: Graph) -> tuple[str, ...]:
+        return unknown_roles(graph, self.knows)
+
+    def knows(self, token: str) -> bool:
+        """Whether the model has learned a role or a constant."""
+        settings = self.dictionary.settings
+        if settings.anonymize and token in DATE_ROLES:  # they go into a placeholder
+            return True
+        if not token.startswith(ROLE):
+            return self.dictionary.has_learned(token)
+        forward = uninverted(token) if settings.normalize_inverses else None
+        return self.dictionary.role_id(forward or token) > 0
+
+    def fits(self, graph: Graph) -> bool:
+        """Whether the model can read all of a graph, whose labels are as it sees them."""
+        return True
 
     @abstractmethod
     def generator(self, models: list[Any], args: Any, **options: Any) -> Any: ...

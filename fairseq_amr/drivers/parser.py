@@ -12,6 +12,8 @@ from fairseq_amr.decoding.generator import Hypotheses
 from fairseq_amr.decoding.parser_search import Parse, ParserSearch
 from fairseq_amr.drivers.base import Driver, Split, refuse_flags
 from fairseq_amr.errors import AmrError, InputError
+from fairseq_amr.graph.line import encode_line
+from fairseq_amr.graph.values import with_legal_values
 from fairseq_amr.text.words import split_words
 
 _UNSUPPORTED = ("sampling", "score_reference", "prefix_size", "no_repeat_ngram_size")
@@ -62,8 +64,8 @@ class ParserDriver(Driver):
         ]
 
     def _hypothesis(self, parse: Parse, is_cut: bool) -> dict[str, Any]:
-        graph = parse.growth.graph()
-        tokens = self.dictionary.encode_graph(graph)
+        graph = with_legal_values(parse.growth.graph())
+        tokens = self.dictionary.encode_tokens(encode_line(graph))
         return {
             "graph": graph,
             "tokens": tokens,

@@ -7,6 +7,7 @@ from fairseq.sequence_scorer import SequenceScorer
 from torch import Tensor
 
 from fairseq_amr.data.dictionary import GraphDictionary
+from fairseq_amr.data.subword_batch import MOST_TOKENS
 from fairseq_amr.data.subword_dataset import SubwordDataset
 from fairseq_amr.data.subwords import PAD, StandIns, Subwords
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
@@ -41,6 +42,10 @@ class PretrainedDriver(Driver):
 
     def inputs(self, sources: Sequence[Tensor]) -> SubwordDataset:
         return SubwordDataset(sources, None, self.dictionary, self._subwords)
+
+    def fits(self, graph: Graph) -> bool:
+        # Each edge takes a position, so a huge graph need not be spelled to be refused.
+        return len(graph.edges) < MOST_TOKENS and not self.readable_inputs([graph])[0].spelled.cut
 
     def generator(self, models: list[Any], args: Any, **options: Any) -> Any:
         if len({model.subwords.fingerprint for model in models}) > 1:
@@ -78,7 +83,7 @@ class PretrainedDriver(Driver):
                 found["tokens"] = found["tokens"].new_tensor(ids)
                 # fairseq changes these in place, which inference mode would forbid.
                 found["positional_scores"] = found["positional_scores"].clone()
-                found["reached_limit"] = found.get("reached_limit", False) or sample["cut"][row]
+                found["reached_limit"] = found.get("reached_limit", False)
                 # Different subwords can spell the same sentence. Samples are meant to repeat.
                 distinct.setdefault(rank if self._samples else tuple(ids), found)
             hypotheses[:] = distinct.values()

@@ -1,20 +1,20 @@
 """The sentences that leave out some of their graph's content, or say it too often.
 
 What is missing is what coverage does not count. Content is repeated when a sentence has it more
-often than the graph's labels do and than any reference does, which clears most honest repeats.
+often than the graph has nodes for it and than any reference does, which clears most honest repeats.
 """
 
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fairseq_amr.corpus.entry import Entry
-from fairseq_amr.evaluation.content import content_of
-from fairseq_amr.evaluation.coverage import times_said, unsaid
 from fairseq_amr.evaluation.references import References
 from fairseq_amr.evaluation.tables import table
 from fairseq_amr.graph.graph import Graph
-from fairseq_amr.graph.normalize import normalize
+from fairseq_amr.grounding.content import Item
+from fairseq_amr.grounding.matcher import Matcher
 
 
 class Missing(NamedTuple):
@@ -124,23 +124,25 @@ class _Expectation:
     """What one graph and its references ask of a sentence."""
 
     def __init__(self, graph: Graph, references: Sequence[str]) -> None:
-        self._items = content_of(graph)
-        self._in_no_reference = set.intersection(
-            *(set(unsaid(self._items, reference)) for reference in references)
-        )
-        self._texts = [" ".join(node.label for node in normalize(graph).nodes), *references]
+        self._matcher = Matcher(graph)
+        self._references = list(map(self._matcher.match, references))
+        self._in_no_reference = set.intersection(*(set(each.unsaid()) for each in self._references))
+        self._counted: dict[tuple[str, str], list[Item]] = defaultdict(list)
+        for item in self._matcher.items:
+            if item.kind in ("concept", "name", "number"):
+                self._counted[item.kind, item.text].append(item)
 
     def examine(self, sentence: str) -> Finding:
+        found = self._matcher.match(sentence)
         missing = [
             Missing(item.kind, item.text, item not in self._in_no_reference)
-            for item in unsaid(self._items, sentence)
+            for item in found.unsaid()
         ]
         repeated = []
-        for item in dict.fromkeys(item._replace(role="") for item in self._items):
-            if (times := times_said(item, sentence)) > 1:
-                expected = max(1, *(times_said(item, text) for text in self._texts))
-                if times > expected:
-                    repeated.append(Repeated(item.kind, item.text, times, expected))
+        for (kind, text), items in self._counted.items():
+            expected = max(len(items), *(each.times_said(items) for each in self._references))
+            if (times := found.times_said(items)) > expected:
+                repeated.append(Repeated(kind, text, times, expected))
         return Finding(sentence, missing, repeated)
 
 

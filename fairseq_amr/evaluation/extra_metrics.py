@@ -1,15 +1,14 @@
 """Metrics that sacrebleu lacks, in its terms, so that its bootstrap and paired test serve them."""
 
-import json
 from collections.abc import Sequence
 from typing import Any
 
 from sacrebleu.metrics.base import Metric, Score
 
 from fairseq_amr.errors import AmrError, needs_extra
-from fairseq_amr.evaluation.content import Item, content_of
-from fairseq_amr.evaluation.coverage import unsaid
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.line import decode_line, encode_line
+from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.text import moses
 
 
@@ -38,19 +37,19 @@ class Coverage(_Ratio):
 
     def __init__(self) -> None:
         super().__init__()
-        self.method = {"rules": "1"}  # to be raised whenever the matching changes
+        self.method = {"rules": "2"}  # to be raised whenever the matching changes
 
     @staticmethod
     def references(graphs: Sequence[Graph]) -> list[list[str]]:
         """sacrebleu's references have to be strings."""
-        return [[json.dumps(content_of(graph)) for graph in graphs]]
+        return [[" ".join(encode_line(graph)) for graph in graphs]]
 
     def _extract_reference_info(self, refs: Sequence[str]) -> dict[str, Any]:
-        return {"items": [Item(*item) for item in json.loads(refs[0])]}
+        return {"matcher": Matcher(decode_line(refs[0].split()))}
 
     def _compute_segment_statistics(self, hypothesis: str, ref_kwargs: dict[str, Any]) -> list[int]:
-        items = ref_kwargs["items"]
-        return [len(items) - len(unsaid(items, hypothesis)), len(items)]
+        found = ref_kwargs["matcher"].match(hypothesis)
+        return [len(found.strengths) - len(found.unsaid()), len(found.strengths)]
 
 
 class Meteor(_Ratio):

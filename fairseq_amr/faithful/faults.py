@@ -1,73 +1,40 @@
-"""What is wrong with a sentence, as far as its words show. Faithful search ranks by it."""
+"""How bad a sentence is, by the matcher's findings. Faithful search ranks by it.
 
-import re
+>>> from fairseq_amr.graph.line import decode_line
+>>> judge = Judge(decode_line("( eat :polarity - :ARG1 ( fig :quant 2 ) )".split()))
+>>> judge("Don't eat two figs."), judge("Eat three.")
+(Faults(grave=0, slight=0, doubts=0), Faults(grave=3, slight=1, doubts=0))
+"""
+
+from collections.abc import Callable
 from typing import NamedTuple
 
-from fairseq_amr.evaluation.content import Item, content_of
-from fairseq_amr.evaluation.coverage import times_said
-from fairseq_amr.evaluation.facts import are_stated, negations_in
-from fairseq_amr.evaluation.invention import invented
-from fairseq_amr.graph.graph import Graph, Node
-from fairseq_amr.text.negation import NEGATOR
-from fairseq_amr.text.stems import stem
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.rules import LIKELY
 
-# Most models see no senses, but only its sense shows that such a concept is grammar.
-_GRAMMAR = re.compile(
-    r"(have|be|request|rate|instead|ack\w*)-[a-z-]+|include|regardless|byline|street-address"
-    r"|contrast|cause|possible|obligate|recommend|resemble"
-)
-_LOOP = re.compile(r"\b(\w+(?:\W+\w+){0,7}?)(?:\W+\1\b){2}")  # the same words three times running
-_IMPLIES_NEGATION = re.compile(
-    r"request-confirmation|truth-value|instead-of|amr-choice|lack|(?<!\S)0(?!\S)"
-)
+_SLIGHT = ("concept", "pronoun", "hint")
 
 
 class Faults(NamedTuple):
-    grave: int  # names, numbers and negations that are missing or added, and loops
-    concepts: list[str]  # that are missing
+    grave: int  # loops, and facts that are missing or added: names, numbers, negations, relations
+    slight: float  # concepts, pronouns and hints that are missing or added
+    doubts: int  # what the report lets pass: a spare word, or a relation that is barely said
 
 
 class Judge:
-    """
-    >>> from fairseq_amr.graph.line import decode_line
-    >>> judge = Judge(decode_line("( eat :polarity - :ARG1 ( fig :quant 2 ) )".split()))
-    >>> judge("Don't eat two figs."), judge("Ada eats two.")
-    (Faults(grave=0, concepts=[]), Faults(grave=2, concepts=['fig']))
-    """
-
-    def __init__(self, graph: Graph) -> None:
-        self._graph = graph
-        self._items = content_of(with_grammar_marked(graph))
-        self._labels = " ".join(node.label for node in graph.nodes)
-        negated = [item.text.casefold() for item in self._items if item.kind == "negation"]
-        self._negated = set(map(stem, negated))
-        self._most_negations = (
-            len(negated)
-            + len(NEGATOR.findall(self._labels.casefold()))
-            + len(_IMPLIES_NEGATION.findall(self._labels))
-        )
+    def __init__(self, graph: Graph, insistence: Callable[[str], float] = lambda _: 1) -> None:
+        """`insistence` weighs a missing concept, from 0 for one that a corpus seldom says to 1."""
+        self._matcher, self._insistence = Matcher(graph), insistence
 
     def __call__(self, sentence: str) -> Faults:
-        verdicts = zip(self._items, are_stated(self._items, sentence), strict=True)
-        missing = [item for item, is_stated in verdicts if not is_stated]
-        concepts = [item.text for item in missing if item.kind == "concept"]
-        free, affixed = negations_in(self._items, sentence.replace(" nor ", " or "))
-        negations = free + sum(affixed[each] for each in self._negated)
-        added = len(invented(self._graph, sentence)) + (negations > self._most_negations)
-        return Faults(len(missing) - len(concepts) + added + self._loops(sentence), concepts)
-
-    def _loops(self, sentence: str) -> bool:
-        """A graph can ask for "ha ha ha"."""
-        return any(
-            times_said(Item("concept", found[1].split()[-1]), self._labels) < 3
-            for found in _LOOP.finditer(sentence.casefold())
+        found = self._matcher.match(sentence)
+        unsaid, added = found.unsaid(), found.added
+        kinds = [each.kind for each in unsaid] + [each.kind for each in added]
+        slight = sum(self._insistence(item.text) for item in unsaid if item.kind in _SLIGHT)
+        strengths = (value for item, value in found.strengths.items() if item.kind == "relation")
+        return Faults(
+            grave=sum(kind not in _SLIGHT for kind in kinds),
+            slight=slight + sum(each.kind in _SLIGHT for each in added),
+            doubts=sum(0 < each <= LIKELY for each in strengths) + len(found.spare_words()),
         )
-
-
-def with_grammar_marked(graph: Graph) -> Graph:
-    """The graph as `content_of` needs it, whether or not it has senses."""
-    nodes = (
-        Node(f"{label}-91") if not constant and _GRAMMAR.fullmatch(label) else Node(label, constant)
-        for label, constant in graph.nodes
-    )
-    return Graph(tuple(nodes), graph.edges)

@@ -1,49 +1,186 @@
-"""The sentences of a `multi-sentence` graph, which a model says better one by one.
+"""Parts a graph into smaller ones that say the same, which a model says better one by one.
 
-A node that an earlier sentence has said comes back with nothing below it but its name.
+A graph parts at its sentences, at a conjunction of clauses, and at a list whose context holds for
+each of its items. A node that an earlier part has said comes back with only what identifies it.
 
 >>> from fairseq_amr.graph.line import decode_line, encode_line
->>> line = "( multi-sentence :snt2 ( nap :ARG0 ( cat :mod ( old ) ) ) :snt1 ( eat :ARG0 #2 ) )"
->>> [" ".join(encode_line(part)) for part in parts_of(decode_line(line.split()))]
-['( eat :ARG0 ( cat :mod ( old ) ) )', '( nap :ARG0 ( cat ) )']
+>>> line = "( and :op1 ( eat :ARG0 ( cat :mod ( old ) ) ) :op2 ( nap :ARG0 #2 ) :time ( now ) )"
+>>> for part in at_conjunction(decode_line(line.split())):
+...     print(*encode_line(part.graph))
+( eat :ARG0 ( cat :mod ( old ) ) :time ( now ) )
+( nap :ARG0 ( cat ) :time ( now ) )
 """
 
 import re
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from math import ceil
 
+from fairseq_amr.graph import inventory
+from fairseq_amr.graph.draft import Draft, Traced, replace
 from fairseq_amr.graph.graph import Edge, Graph
+from fairseq_amr.graph.normalize import without_sense
+from fairseq_amr.graph.roles import NUMBERED_ROLE, uninverted
+from fairseq_amr.text.words import word_set
 
-_SENTENCE = re.compile(r":snt([0-9]{1,6})")
-_MOST_GROWTH = 4
+_ARGUMENT = re.compile(r":ARG[0-9]+|:domain")
+_TO_A_LIST = re.compile(r":ARG[0-9]+|:(op|snt)[0-9]+|:(location|topic|beneficiary|example|part)")
+# What is said of a whole list under one of these is not said of each item.
+_COLLECTIVE = word_set(
+    "or between sum-of product-of equal include have-degree have-quant cause have-condition "
+    "choose compare differ distinguish amr-choice deny doubt refuse suffice"
+)
+_SHARED = frozenset({":time", ":location", ":condition", ":mode", ":polite", ":mod", ":purpose"})
+_MOST_GROWTH = 8  # of all parts together, as a multiple of the graph
+_LEAST_ROOM = 2_000  # in nodes, for the parts of a small graph
 
 
-def parts_of(graph: Graph) -> list[Graph]:
-    """The graph itself, unless it falls apart cleanly."""
-    if graph.nodes[0].label != "multi-sentence":
-        return [graph]
-    outgoing = graph.outgoing()
-    tops = {edge.target for edge in outgoing[0]}
-    if (
-        not (tops and all(_SENTENCE.fullmatch(edge.role) for edge in outgoing[0]))
-        or any(edge.target == 0 for edge in graph.edges)
-        or any(graph.nodes[top].constant for top in tops)
-    ):
-        return [graph]
-    said: set[int] = set()
-    parts, room = [], _MOST_GROWTH * len(graph.nodes)
-    for first in sorted(outgoing[0], key=lambda edge: int(edge.role.removeprefix(":snt"))):
-        numbers, edges, pending = {first.target: 0}, [], [first.target]
-        for node in pending:
-            # Another sentence's top is said in its own turn.
-            brief = node != first.target and (node in said or node in tops)
-            for source, role, target in outgoing[node]:
-                if brief and role != ":name" and graph.nodes[source].label != "name":
+def at_sentences(graph: Graph) -> list[Traced]:
+    """Part a `multi-sentence` graph. Like the others here, return nothing if that is not safe."""
+    splitter = _Splitter(graph)
+    items = splitter.items(0)
+    if graph.nodes[0].label != inventory.SENTENCES or len(items) < len(splitter.outgoing[0]):
+        return []
+    return splitter.split([0], [[item] for item in items])
+
+
+def at_conjunction(graph: Graph, *, fewest: int = 2) -> list[Traced]:
+    """Part a graph whose top is an `and` of at least so many clauses."""
+    splitter = _Splitter(graph)
+    items = splitter.items(0)
+    if not (splitter.is_list(0) and len(items) >= fewest):
+        return []
+    if not all(splitter.is_clause(item.target) for item in items):
+        return []
+    return splitter.split([0], [[item] for item in items])
+
+
+def at_list(graph: Graph, *, fewest: int, size: int) -> list[Traced]:
+    """Part the longest list, if it has at least `fewest` items, into groups of up to `size`."""
+    splitter = _Splitter(graph)
+    path = max(
+        splitter.paths_to_lists(), key=lambda each: len(splitter.items(each[-1])), default=[]
+    )
+    if not path or len(items := splitter.items(path[-1])) < fewest:
+        return []
+    are_clauses = all(splitter.is_clause(item.target) for item in items)
+    count = len(items) if are_clauses else max(ceil(len(items) / size), 2)
+    ends = [len(items) * number // count for number in range(count + 1)]
+    return splitter.split(path, [items[start:end] for start, end in pairwise(ends)])
+
+
+def at_contrast(graph: Graph) -> list[Traced]:
+    """Part "A, but B" into "A. But B."."""
+    splitter = _Splitter(graph)
+    edges = splitter.outgoing[0]
+    roles = sorted(edge.role for edge in edges)
+    if without_sense(graph.nodes[0]) != "contrast" or roles != [":ARG1", ":ARG2"]:
+        return []
+    return splitter.split([0], [[edge] for edge in sorted(edges)])
+
+
+class _Splitter:
+    def __init__(self, graph: Graph) -> None:
+        self._graph = graph
+        self.outgoing = graph.outgoing()
+        self._labels = [without_sense(node) for node in graph.nodes]
+
+    def items(self, node: int) -> list[Edge]:
+        numbered = ((NUMBERED_ROLE.fullmatch(edge.role), edge) for edge in self.outgoing[node])
+        return [edge for _, edge in sorted((int(n[2]), edge) for n, edge in numbered if n)]
+
+    def is_clause(self, node: int) -> bool:
+        edges = self.outgoing[node]
+        return any(_ARGUMENT.fullmatch(edge.role) for edge in edges) or (
+            self._labels[node] in ("and", inventory.SENTENCES)
+            and any(
+                _ARGUMENT.fullmatch(e.role) for item in edges for e in self.outgoing[item.target]
+            )
+        )
+
+    def is_list(self, node: int) -> bool:
+        others = (e.role for e in self.outgoing[node] if not NUMBERED_ROLE.fullmatch(e.role))
+        is_conjunction = self._labels[node] in ("and", inventory.SENTENCES)
+        return is_conjunction and _SHARED.issuperset(others)
+
+    def paths_to_lists(self) -> Iterator[list[int]]:
+        """Yield the way from the root to each list that can be said an item at a time."""
+        parents, queue = {0: 0}, [0]
+        for node in queue:
+            edges = self.outgoing[node]
+            if self._labels[node] in _COLLECTIVE or any(e.role == ":polarity" for e in edges):
+                continue
+            if self.is_list(node):
+                path = [node]
+                while path[-1]:
+                    path.append(parents[path[-1]])
+                yield path[::-1]
+            for _, role, target in edges:
+                if _TO_A_LIST.fullmatch(role) and target not in parents:
+                    parents[target] = node
+                    queue.append(target)
+
+    def split(self, path: Sequence[int], groups: Sequence[Sequence[Edge]]) -> list[Traced]:
+        """Make a graph for each group of the branches of the last node on a path."""
+        hub, moved = path[-1], {edge for group in groups for edge in group}
+        tops = {edge.target for edge in moved}
+        if not groups or hub in tops or any(self._graph.nodes[top].constant for top in tops):
+            return []
+        if hub == 0 and any(edge.target == 0 for edge in self._graph.edges):
+            return []
+        shared = [edge for edge in self.outgoing[hub] if edge not in moved]
+        room = max(_MOST_GROWTH * len(self._graph.nodes), _LEAST_ROOM)
+        parts: list[Traced] = []
+        said = set(tops)  # another group's top is said in its own turn
+        for group in groups:
+            own = {*path, *(edge.target for edge in group)}
+            part = self._extract(hub, [*_renumbered(group), *shared], said, own)
+            said.update(part.origins)
+            parts.append(part.through(_dissolve(part.graph, part.origins.index(hub))))
+            if (room := room - len(part.origins)) < 0:
+                return []
+        return parts
+
+    def _extract(self, hub: int, branches: list[Edge], said: set[int], own: set[int]) -> Traced:
+        numbers, edges, queue = {0: 0}, [], [0]
+        for node in queue:
+            is_brief = node in said and node not in own
+            for edge in branches if node == hub else self.outgoing[node]:
+                if is_brief and not self._identifies(edge):
                     continue
-                if target not in numbers:
-                    numbers[target] = len(numbers)
-                    pending.append(target)
-                edges.append(Edge(numbers[source], role, numbers[target]))
-        said |= numbers.keys()
-        parts.append(Graph.rooted([graph.nodes[node] for node in numbers], edges))
-        if (room := room - len(numbers)) < 0:
-            return [graph]
-    return parts
+                if edge.target not in numbers:
+                    numbers[edge.target] = len(numbers)
+                    queue.append(edge.target)
+                edges.append(Edge(numbers[node], edge.role, numbers[edge.target]))
+        nodes = [self._graph.nodes[node] for node in queue]
+        part = Traced.renumbered(*Graph.renumbered(nodes, edges))
+        return Traced(part.graph, tuple(queue[node] for node in part.origins))
+
+    def _identifies(self, edge: Edge) -> bool:
+        """Tell whether a node needs this branch each time that it is mentioned."""
+        label = self._labels[edge.source]
+        if edge.role in (":name", ":polarity", ":refer-number") or edge.role.startswith(":op"):
+            return True
+        if label in ("person", "thing"):  # "the teacher", "her brother"
+            is_named = any(each.role == ":name" for each in self.outgoing[edge.source])
+            return uninverted(edge.role) is not None and not is_named
+        return inventory.is_structure(label)
+
+
+def _renumbered(group: Sequence[Edge]) -> Iterator[Edge]:
+    for number, edge in enumerate(group, 1):
+        found = NUMBERED_ROLE.fullmatch(edge.role)
+        yield edge._replace(role=f"{found[1]}{number}") if found else edge
+
+
+def _dissolve(graph: Graph, node: int) -> Traced:
+    """Put the only item of a list, or the first half of a contrast, in the place of its hub."""
+    draft = Draft(graph)
+    hub = next(vertex for vertex in draft.vertices() if vertex.origin == node)
+    first = hub.one(":op1", ":snt1", ":ARG1")
+    if first and not hub.one(":op2", ":snt2"):
+        first.cut()
+        for branch in list(hub.branches):
+            branch.move_to(first.target)
+        replace(hub, first.target)
+    return draft.finish()

@@ -36,10 +36,13 @@ class Parser(GraphModel):
 
     def __init__(self, config: ParserConfig, dictionary: GraphDictionary) -> None:
         settings = dictionary.settings
-        if settings != Settings(keep_senses=True, min_count=settings.min_count):
+        wanted = Settings(
+            keep_senses=True, min_count=settings.min_count, canonical=settings.canonical
+        )
+        if settings != wanted:
             raise ModelError(
                 "the parser needs data from `fairseq-amr prepare --keep-senses`, "
-                "with no other setting but --min-count"
+                "with no other setting but --min-count and --as-written"
             )
         check_sizes(config)
         dim, dropout = config.model_dim, config.dropout

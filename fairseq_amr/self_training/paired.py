@@ -200,7 +200,7 @@ class PairedTraining:
                 dictionary = read_model(like).dictionary
                 (folder / "like.txt").write_text(dictionary.to_text(), encoding="utf-8")
                 flags += ["--srcdict", folder / "like.txt"]
-            self._steps.prepare("--train", *paths, "--out", folder, "--keep-senses")
+            self._steps.prepare("--train", *paths, "--out", folder, "--keep-senses", "--as-written")
             self._steps.preprocess(folder, folder / "bin", *flags)
 
         return self._steps.step(name, make, "", [*paths, *filter(None, [like])])

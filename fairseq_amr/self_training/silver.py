@@ -11,7 +11,7 @@ import numpy as np
 from fairseq_amr.corpus.files import read_lines, write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError
-from fairseq_amr.evaluation.agreement import agree
+from fairseq_amr.grounding.agreement import agree
 from fairseq_amr.self_training.parsing import Parsed, StoredParser
 from fairseq_amr.self_training.sentences import HeldOut
 

@@ -1,13 +1,12 @@
 """Faithful generation for any neural system: search, rank by faults, and search again if need be.
 
-A graph whose best sentence still has a grave fault gets a wider beam and a stronger guide. No word
+A graph whose best sentence still has a fault gets a wider beam and a stronger guide. No word
 is ever added to a finished sentence.
 """
 
 from bisect import insort
 from collections.abc import Sequence
 from copy import copy
-from itertools import islice
 from typing import Any
 
 import torch
@@ -15,16 +14,14 @@ import torch
 from fairseq_amr.decoding.generator import Hypotheses
 from fairseq_amr.drivers.base import Driver
 from fairseq_amr.faithful.faults import Judge
-from fairseq_amr.faithful.parts import parts_of
 from fairseq_amr.graph.graph import Graph
-from fairseq_amr.graph.line import decode_line, encode_line
-from fairseq_amr.text.escape import JOINER
 
 _ATTEMPTS = ((1, 1.0), (2, 4.0))  # times the beam, and times the guide's usual strength
 _WIDEST_RETRY = 32
-_MOST_NODES_RETRIED = 300  # a larger graph is slow to search, and nearly always has a fault
+# For a grave fault and for a slight one. A larger graph is slow, and nearly always has one.
+_MOST_NODES_RETRIED, _MOST_FOR_A_SLIGHT_FAULT = 300, 25
 _GRAVE = 10.0  # off the score, which is a mean over tokens and rarely below -3
-_CONCEPT = 2.0  # nats off the sentence's log-probability
+_SLIGHT, _DOUBT = 6.0, 2.0  # nats off the sentence's log-probability
 
 Hypothesis = dict[str, Any]
 
@@ -45,18 +42,11 @@ class FaithfulSearch:
             generator = driver.generator(models, flags, **options)
             self._generators.append(driver.guided(generator, strength))
 
-    def __call__(self, sample: dict[str, Any]) -> Hypotheses:
-        sources, dictionary = sample["net_input"]["src_tokens"], self._driver.dictionary
-        graphs = [decode_line(dictionary.tokens(ids)) for ids in sources.tolist()]
-        # A cache-transition run is over a whole graph.
-        split = [[g] if self._models[0].cache_size else parts_of(g) for g in graphs]
-        found = iter(self._search([part for parts in split for part in parts], sources.device))
-        return [self._joined(list(islice(found, len(parts)))) for parts in split]
-
-    def _search(self, graphs: Sequence[Graph], device: torch.device) -> Hypotheses:
-        driver, dictionary = self._driver, self._driver.dictionary
-        lines = [dictionary.encode_tokens(encode_line(graph)) for graph in graphs]
-        dataset, judges = driver.inputs(lines), list(map(Judge, graphs))
+    def search(self, graphs: Sequence[Graph], device: torch.device | str) -> Hypotheses:
+        """Search graphs whose labels are as the model sees them. None is parted."""
+        driver = self._driver
+        dataset = driver.readable_inputs(graphs)
+        judges = [Judge(graph, driver.dictionary.insistence) for graph in graphs]
         results: Hypotheses = [[] for _ in graphs]
         pending = list(range(len(graphs)))
         for attempt, generator in enumerate(self._generators):
@@ -66,8 +56,7 @@ class FaithfulSearch:
                 found = driver.search(generator, self._models, dataset.sample(batch, device))
                 for index, new in zip(batch, found, strict=True):
                     results[index] = self._ranked(results[index], new, judges[index])
-            faulty = (index for index in pending if results[index][0]["grave"])
-            pending = [each for each in faulty if len(graphs[each].nodes) <= _MOST_NODES_RETRIED]
+            pending = [n for n in pending if _deserves_retry(graphs[n], results[n][0])]
         return results
 
     def _ranked(
@@ -80,39 +69,15 @@ class FaithfulSearch:
                 break  # judging is slow, and can only lower a score
             sentence = dictionary.sentence(each["tokens"].tolist())
             if all(sentence != other["sentence"] for other in best):
-                grave, concepts = judge(sentence)
+                grave, slight, doubts = judge(sentence)
                 grave += each["reached_limit"] + (not sentence)
-                missed = sum(map(dictionary.insistence, concepts))
-                cost = _GRAVE * grave + _CONCEPT * missed / len(each["tokens"])
-                found = {"sentence": sentence, "grave": grave}
+                cost = _GRAVE * grave + (_SLIGHT * slight + _DOUBT * doubts) / len(each["tokens"])
+                found = {"sentence": sentence, "grave": grave, "faults": grave + round(slight)}
                 judged = each | found | {"score": each["score"] - cost}
                 insort(best, judged, key=lambda each: -float(each["score"]))
         return best[: self._wanted]
 
-    def _joined(self, parts: Hypotheses) -> list[Hypothesis]:
-        """The best sentence of each part, with the alternatives for the last."""
-        if len(parts) == 1:
-            return parts[0]
-        opening = [self._closed(best) for best, *_ in parts[:-1]]
-        return [_concatenated([*opening, last]) for last in parts[-1]]
 
-    def _closed(self, hypothesis: Hypothesis) -> Hypothesis:
-        """With a full stop in place of `</s>`, unless it has its own."""
-        dictionary, tokens = self._driver.dictionary, hypothesis["tokens"]
-        stop = "." if dictionary.settings.lowercase else JOINER + "."
-        ending = dictionary.spell(stop) if hypothesis["sentence"][-1:].isalnum() else []
-        scores = hypothesis["positional_scores"]
-        return hypothesis | {
-            "tokens": torch.cat([tokens[:-1], tokens.new_tensor(ending)]),
-            "positional_scores": torch.cat([scores[:-1], scores.new_zeros(len(ending))]),
-        }
-
-
-def _concatenated(parts: list[Hypothesis]) -> Hypothesis:
-    return parts[-1] | {
-        **{
-            key: torch.cat([each[key] for each in parts]) for key in ("tokens", "positional_scores")
-        },
-        "score": sum(each["score"] for each in parts) / len(parts),
-        "reached_limit": any(each["reached_limit"] for each in parts),
-    }
+def _deserves_retry(graph: Graph, best: Hypothesis) -> bool:
+    most = _MOST_NODES_RETRIED if best["grave"] else _MOST_FOR_A_SLIGHT_FAULT
+    return best["faults"] > 0 and len(graph.nodes) <= most

@@ -3,7 +3,7 @@
 import json
 import logging
 from argparse import Namespace
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -13,6 +13,7 @@ from fairseq import utils
 from fairseq.data import LanguagePairDataset
 from fairseq.data.data_utils import load_indexed_dataset
 from fairseq.dataclass import FairseqDataclass
+from fairseq.sequence_scorer import SequenceScorer
 from fairseq.tasks import FairseqTask, register_task
 from omegaconf import II, MISSING
 from torch import Tensor
@@ -28,11 +29,14 @@ from fairseq_amr.drivers.base import Driver, Split, refuse_flags
 from fairseq_amr.drivers.table import driver_for, driver_type
 from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.formats import CHECKPOINT
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.line import ROLE
 from fairseq_amr.model_folder import locate_model
 from fairseq_amr.models.safe_loading import allow_fairseq_checkpoints
 from fairseq_amr.models.storage import read_model
 from fairseq_amr.tasks._faithful import FaithfulSearch
 from fairseq_amr.tasks._interactive import Finisher, answer_lines, binarize_line
+from fairseq_amr.tasks._parts import graphs_of, search_in_parts
 from fairseq_amr.tasks._validation_bleu import batch_statistics, log_bleu
 
 logger = logging.getLogger(__name__)
@@ -81,6 +85,7 @@ class AmrGraphTask(FairseqTask):
         super().__init__(cfg)
         self.dictionary = dictionary
         self._driver: Driver | None = None
+        self._unknown_roles: set[str] = set()  # that have been warned of
 
     @property
     def driver(self) -> Driver:
@@ -226,7 +231,20 @@ class AmrGraphTask(FairseqTask):
         results = self.search(generator, models, sample, prefix_tokens)
         if cut := sum(best.get("reached_limit", False) for best, *_ in results):
             logger.warning(f"{cut} of this batch's sentences reached the length limit")
+        if models[0].system != "parser":
+            self._warn_of_unknown_roles(sample)
         return results
+
+    def _warn_of_unknown_roles(self, sample: dict[str, Any]) -> None:
+        sources = sample["net_input"]["src_tokens"]
+        if (sources == self.dictionary.index(ROLE)).any():  # it opens a role that is spelled out
+            graphs = graphs_of(sample, self.dictionary)
+            if self.cfg.faithful:
+                graphs = [self.driver.readable(graph).graph for graph in graphs]
+            roles = {edge.role for graph in graphs for edge in graph.edges}
+            if new := sorted(r for r in roles - self._unknown_roles if not self.driver.knows(r)):
+                self._unknown_roles.update(new)
+                logger.warning(f"the model does not know {', '.join(new)}, and reads no role there")
 
     def search(
         self,
@@ -235,9 +253,20 @@ class AmrGraphTask(FairseqTask):
         sample: dict[str, Any],
         prefix_tokens: Tensor | None = None,
     ) -> Hypotheses:
-        if isinstance(generator, FaithfulSearch):
-            return generator(sample)
-        return self.driver.search(generator, models, sample, prefix_tokens)
+        driver, device = self.driver, sample["net_input"]["src_tokens"].device
+        is_faithful = isinstance(generator, FaithfulSearch)
+        if not (is_faithful or any(sample.get("cut", ()))):
+            return driver.search(generator, models, sample, prefix_tokens)
+        if prefix_tokens is not None or isinstance(generator, SequenceScorer):
+            raise AmrError("a graph is too large for this model to be scored or given a prefix")
+
+        def search(graphs: Sequence[Graph]) -> Hypotheses:
+            if is_faithful:
+                return generator.search(graphs, device)
+            batch = driver.readable_inputs(graphs).sample(range(len(graphs)), device)
+            return driver.search(generator, models, batch)
+
+        return search_in_parts(sample, driver, search, freely=is_faithful)
 
     def sentence(self, ids: Iterable[int]) -> str:
         return self.dictionary.sentence(ids)

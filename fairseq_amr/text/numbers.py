@@ -22,11 +22,12 @@ _ORDINALS = (
     "thirteenth fourteenth fifteenth sixteenth seventeenth eighteenth nineteenth twentieth "
     "thirtieth fortieth fiftieth sixtieth seventieth eightieth ninetieth"
 )
-_SMALL = {
-    word: Fraction(value)
+CARDINALS, ORDINALS = (
+    dict(zip(words.split(), [*range(20), *range(20, 100, 10)], strict=True))
     for words in (_CARDINALS, _ORDINALS)
-    for word, value in zip(words.split(), [*range(20), *range(20, 100, 10)], strict=True)
-} | {"once": Fraction(1), "twice": Fraction(2), "half": Fraction(1, 2)}
+)
+_SMALL = {word: Fraction(value) for word, value in (CARDINALS | ORDINALS).items()}
+_SMALL |= {"once": Fraction(1), "twice": Fraction(2), "half": Fraction(1, 2)}
 _ZERO = Fraction(0)
 _SCALES = {"dozen": 12, "hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9}
 _DIGITS = r"[0-9]{1,30}(?:,[0-9]{3}){0,9}(?:\.[0-9]{1,30})?"
@@ -45,6 +46,16 @@ def number_word(value: int, *, ordinal: bool = False) -> str:
     ('twelve', 'third')
     """
     return (_ORDINALS if ordinal else _CARDINALS).split()[value]
+
+
+def ordinal_in_digits(value: int | str) -> str:
+    """
+    >>> [ordinal_in_digits(value) for value in (1, 12, 23)]
+    ['1st', '12th', '23rd']
+    """
+    digits = str(value)
+    endings = {} if digits[-2:-1] == "1" else {"1": "st", "2": "nd", "3": "rd"}
+    return digits + endings.get(digits[-1], "th")
 
 
 def leading_word(value: int) -> str:

@@ -74,7 +74,8 @@ def _check_size(size: int, limit: int, what: str, index: int | None = None) -> N
 
 def _result(request: GenerateRequest, index: int, entry: Entry, outcome: Outcome) -> dict[str, Any]:
     hypotheses = [] if isinstance(outcome, Refusal) else outcome
-    result = {"id": entry.id, **result_record(hypotheses), "warnings": entry.warnings}
+    warnings = [*entry.warnings, *(each for best in hypotheses[:1] for each in best._doubts())]
+    result = {"id": entry.id, **result_record(hypotheses), "warnings": warnings}
     if isinstance(outcome, Refusal):
         refusal = Refusal(outcome.status, outcome.cause, index, entry.line)
     elif request.strict and not outcome[0].report.faithful:

@@ -22,9 +22,7 @@ class GenerateRequest(BaseModel):
     beam: _Width | None = Field(None, description="By default the one stored with the model.")
     nbest: _Width = Field(1, description="Hypotheses for each graph. A narrower beam is widened.")
     faithful: bool = Field(True, description="False asks for the model's own, plain search.")
-    strict: bool = Field(
-        False, description="A sentence that leaves out a name, number or negation is an error."
-    )
+    strict: bool = Field(False, description="A sentence that is not faithful is an error.")
     keep_going: bool = Field(
         False, description="A graph's error goes in its result, and the other graphs are answered."
     )
@@ -49,17 +47,29 @@ class Word(BaseModel):
 
 
 class Unsaid(BaseModel):
-    kind: str = Field(description="concept, name, number or negation.")
+    kind: str = Field(
+        description="concept, pronoun, name, number, negation, bound, unit, relation or hint."
+    )
     text: str
     nodes: list[int]
+
+
+class Addition(BaseModel):
+    kind: str = Field(
+        description="concept, pronoun, name, number, negation, bound, unit, relation or loop."
+    )
+    text: str
+    start: int = Field(description="In code points of the sentence.")
+    end: int
 
 
 class Report(BaseModel):
     """Nodes are numbered as `fairseq-amr check --json` lists them."""
 
-    faithful: bool = Field(description="Whether every name, number and negation is said.")
+    faithful: bool = Field(description="Whether nothing is unsaid or added.")
     words: list[Word]
     unsaid: list[Unsaid]
+    added: list[Addition]
 
 
 class Hypothesis(BaseModel):

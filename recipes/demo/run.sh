@@ -2,6 +2,8 @@
 # The whole path in a few minutes, on a synthetic corpus. Its score says nothing about real text.
 source "$(dirname "$0")/../stages.sh"
 
+CANONICAL="$NEURAL $CLASSICAL"
+
 write_corpus() { python "$ROOT/preprocess/demo.py" "$1"; }
 
 configure() {

@@ -4,6 +4,7 @@
 source "$(dirname "$0")/../stages.sh"
 
 AVERAGED=(best last)
+CANONICAL='graph_transformer_faithful pretrained' # those of the built-in models
 
 write_corpus() { python "$ROOT/preprocess/open_amr.py" "$1"; }
 

@@ -8,6 +8,7 @@ source "$(dirname "$0")/stages.sh"
 
 SYSTEM=graph_transformer_faithful
 AVERAGED=(last)
+CANONICAL=graph_transformer_faithful
 
 write_corpus() {
   python "$ROOT/preprocess/open_amr.py" "$1"

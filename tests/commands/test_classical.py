@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import random
 import re
 import shutil
 import sys
@@ -10,12 +11,14 @@ import pytest
 from demo import write_corpus
 from hypothesis import given, settings
 from support.commands import DATA, run
-from support.graphs import graphs
+from support.graphs import graphs, shuffled
 
 import fairseq_amr
 from fairseq_amr.classical.options import SYSTEMS
 from fairseq_amr.cli import main
 from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.graph.canonical import canonical
+from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.system import Request
 
 pytestmark = pytest.mark.xdist_group("classical")
@@ -132,15 +135,27 @@ def test_it_says_every_node_of_a_large_graph(model, shape):
 @settings(max_examples=60)
 @given(graph=graphs())
 def test_any_graph_gets_one_line(model, graph):
-    ((best,),) = model._generate([graph], Request(1, 2, None, False))
+    ((best,),) = model._generate([[canonical(graph)]], Request(1, 2, None, False))
     assert best.sentence and best.sentence.splitlines() == [best.sentence]
 
 
-@pytest.mark.parametrize("system", SYSTEMS)
-def test_a_stored_model_says_what_it_said(system):
-    entries = list(read_entries(STORED / "test.amr"))
-    expected = json.loads((STORED / "expected.json").read_text())[system]
-    assert fairseq_amr.load(STORED / system).generate([e.penman for e in entries]) == expected
+def test_the_order_of_branches_changes_no_sentence(model, corpus):
+    written, chance = [entry.graph for entry in read_entries(corpus / "test")], random.Random(0)
+    others = [shuffled(graph, chance) for graph in written]
+    assert others != written
+    assert model.generate(map(to_penman, others)) == model.generate(map(to_penman, written))
+
+
+@pytest.mark.parametrize(
+    "sample",
+    sorted(STORED.parent.glob("grammar-v*/*/manifest.json")),
+    ids=lambda p: "-".join(p.parts[-3:-1]),
+)
+def test_a_stored_model_says_what_it_said(sample):
+    version = sample.parents[1]
+    entries = list(read_entries(version / "test.amr"))
+    expected = json.loads((version / "expected.json").read_text())[sample.parent.name]
+    assert fairseq_amr.load(sample.parent).generate([e.penman for e in entries]) == expected
 
 
 def test_generating_needs_no_torch():

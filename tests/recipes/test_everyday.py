@@ -6,8 +6,7 @@ import pytest
 from everyday import write_pairs
 
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.evaluation.invention import invented
-from fairseq_amr.evaluation.report import report_on
+from fairseq_amr.grounding.report import report_on
 from fairseq_amr.text.negation import NEGATOR
 
 
@@ -20,7 +19,6 @@ def pairs(tmp_path_factory):
 def test_each_sentence_has_the_facts_of_its_graph_and_no_others(pairs):
     for graph, sentence in pairs:
         assert report_on(graph, sentence).faithful, sentence
-        assert not invented(graph, sentence), sentence
         negations = sum(node.label == "-" for node in graph.nodes)
         assert len(NEGATOR.findall(sentence.lower())) == negations, sentence
 

@@ -3,6 +3,7 @@ import torch
 from support.graphs import parse
 from support.models import DICTIONARY, PAIRS, TASK, batch, bias_ending, build, encode, search
 
+from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
 from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.modules.push_scorer import _PATHS, _count_paths
@@ -120,7 +121,8 @@ def test_paths_are_counted_as_by_walking_them():
 def test_a_run_is_told_in_the_inputs_own_node_numbers():
     graph = parse('(c / city :wiki "Oslo" :name (n / name :op1 "Oslo"))')
     phrases = [(Choice(0, 0), ""), (Choice(1, 0), ""), (Choice(2, 0), "Oslo")]
-    run = describe_run(graph, phrases, cache_size=2)
+    labels = {number: node.label for number, node in enumerate(graph.nodes)}
+    run = describe_run(Settings().normalize(graph), labels, phrases, cache_size=2)
     assert [(each["action"], each["cache"]) for each in run["actions"]] == [
         ("push", [None, 0]),
         ("push", [0, 2]),

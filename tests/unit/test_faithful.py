@@ -12,7 +12,6 @@ from fairseq_amr.decoding.demands import lexicon_of
 from fairseq_amr.decoding.guide import Guide, Weights
 from fairseq_amr.errors import AmrError
 from fairseq_amr.faithful.faults import Judge
-from fairseq_amr.faithful.parts import parts_of
 
 NAMED = '(g / go :polarity - :ARG0 (p / person :name (n / name :op1 "Bolo")))'
 
@@ -72,19 +71,6 @@ def test_strict_fails_on_what_is_missing_but_still_writes_it_all(careless, cli, 
 def test_the_parts_of_a_multi_sentence_graph_are_said_in_turn(careless):
     graph = f"(m / multi-sentence :snt2 (b / boy) :snt1 {NAMED} :snt3 (e / echo))"
     assert fairseq_amr.load(careless).generate([graph]) == ["Bolo went not. the boy. echo"]
-
-
-@pytest.mark.parametrize(
-    "graph",
-    [
-        "(m / multi-sentence)",
-        "(m / multi-sentence :snt1 (a / echo) :mod (b / boy))",
-        "(m / multi-sentence :snt1 (a / echo :ARG1 m) :snt2 (b / boy))",
-        "(m / multi-sentence :snt1 (a / echo) :snt2 7)",
-    ],
-)
-def test_a_graph_that_does_not_fall_apart_cleanly_stays_whole(graph):
-    assert parts_of(parse(graph)) == [parse(graph)]
 
 
 def test_a_model_that_loops_is_stopped():
@@ -175,7 +161,7 @@ def test_a_concept_that_training_left_unsaid_is_not_insisted_on(monkeypatch):
         ('(n / name :op1 "United" :op2 "States")', "It is American.", 0),
         ('(s / see-01 :ARG0 (n / name :op1 "Will"))', "He will see.", 1),
         ('(s / see-01 :polarity - :ARG0 (n / name :op1 "Dr" :op2 "No"))', "Dr No sees.", 1),
-        ("(a / apple :quant 5)", "It has -5 apples.", 1),
+        ("(a / apple :quant 5)", "It has -5 apples.", 2),
         ("(a / apple :quant 26)", "It has twenty-six apples.", 0),
         ("(a / apple :quant 0)", "It has no apples.", 0),
         ("(a / and :op1 (b / boy :quant 2) :op2 (g / girl :quant 2))", "Two boys and girls.", 1),
@@ -190,3 +176,14 @@ def test_grave_faults(graph, sentence, grave):
 def test_flags_that_contradict_it_are_refused(flag):
     with pytest.raises(AmrError, match="--faithful does not support"):
         search(build("paper"), [(NAMED, "went")], FAITHFUL, **{flag: 1})
+
+
+def test_without_strict_a_sentence_that_fails_is_still_warned_of(careless, cli, write):
+    complaint = "the sentence lacks the negation of 'go', the name 'Bolo'"
+    with pytest.warns(UserWarning) as caught:
+        fairseq_amr.load(careless).generate(["(e / echo)", NAMED], faithful=False)
+    assert f"graphs[1]: {complaint}" in [str(each.message) for each in caught]
+    result = cli("generate", write("in.amr", f"{NAMED}\n" * 30), "--model", careless, "--plain")
+    assert f"in.amr:1: {complaint}" in result.err
+    assert result.err.count(complaint) == 10
+    assert "in all, 30 of 30 sentences may not say what their graphs do" in result.err

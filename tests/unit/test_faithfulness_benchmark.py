@@ -5,9 +5,11 @@ import sys
 from pathlib import Path
 
 import pytest
+from support.graphs import parse
 
 import fairseq_amr
 from fairseq_amr.errors import InputError
+from fairseq_amr.grounding.report import report_on
 from fairseq_amr.system import Hypothesis
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "benchmarks"))
@@ -20,7 +22,7 @@ GRAPH = '(s / sing-01 :polarity - :ARG0 (p / person :name (n / name :op1 "Ada"))
 class Parrot:
     def generate_scored(self, graphs, *, faithful, **options):
         sentence = "Ada does not sing." if faithful else "Tom sings sings sings."
-        return [[Hypothesis(sentence, 0)] for _ in graphs]
+        return [[Hypothesis(sentence, 0, report=report_on(parse(g), sentence))] for g in graphs]
 
 
 @pytest.fixture
@@ -50,7 +52,7 @@ def test_the_plain_search_is_measured_with_its_faults(run, tmp_path):
         "wiser"
     ]
     assert [row[key] for key in ("name", "negation", "invented", "loops")] == [0, 0, 100, 100]
-    assert "invented name Tom; loops" in (tmp_path / "wiser.amr").read_text()
+    assert "added name Tom; added loop sings sings sings" in (tmp_path / "wiser.amr").read_text()
 
 
 def test_one_sentence_for_every_graph_passes_no_pair(run):

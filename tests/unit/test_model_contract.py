@@ -1,8 +1,10 @@
 """What every encoder and decoder must do."""
 
+import random
+
 import pytest
 import torch
-from support.graphs import parse
+from support.graphs import parse, shuffled
 from support.models import (
     DICTIONARY,
     FAITHFUL,
@@ -20,7 +22,9 @@ from support.models import (
 )
 
 import fairseq_amr
+from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
+from fairseq_amr.graph.writer import to_penman
 
 
 @pytest.fixture(params=VARIANTS)
@@ -157,3 +161,15 @@ def test_search_never_says_a_special_symbol(model, flags):
     output_bias(model)[DICTIONARY.unsayable] = 8
     for hypotheses in search(model, PAIRS, **flags):
         assert all("<" not in DICTIONARY.string(found["tokens"]) for found in hypotheses)
+
+
+def test_the_order_of_branches_does_not_reach_a_canonical_model(model, tmp_path, monkeypatch):
+    monkeypatch.setattr(DICTIONARY, "settings", Settings(canonical=True))
+    loaded, chance = fairseq_amr.load(save(model, tmp_path)), random.Random(0)
+    for graph, _ in PAIRS[:2]:
+        orders = [to_penman(shuffled(parse(graph), chance)) for _ in range(3)]
+        first, *others = (loaded.generate_scored([each], faithful=False) for each in orders)
+        assert len(set(orders)) > 1
+        assert [(h.sentence, h.score) for ((h,),) in others] == [
+            (first[0][0].sentence, first[0][0].score)
+        ] * 2

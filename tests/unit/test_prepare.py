@@ -65,7 +65,7 @@ def test_like_takes_the_settings_of_another_folder(cli, write, tmp_path):
     corpus = write("a.amr", TWO_REFERENCES)
     cli("prepare", "--train", corpus, "--out", tmp_path / "a", "--lowercase", "--min-count", 5)
     cli("prepare", "--test", corpus, "--out", tmp_path / "b", "--like", tmp_path / "a")
-    assert Settings.read(tmp_path / "b") == Settings(lowercase=True, min_count=5)
+    assert Settings.read(tmp_path / "b") == Settings(lowercase=True, min_count=5, canonical=True)
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,6 @@ from support.pretrained import FAMILIES, batch, build, dataset, transformers, wr
 
 from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
 from fairseq_amr.data.outline import outline
-from fairseq_amr.data.subword_batch import MOST_TOKENS
-from fairseq_amr.data.subwords import PAD
 from fairseq_amr.errors import AmrError, ModelError
 from fairseq_amr.modules.int8 import Int8Linear
 from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
@@ -152,12 +150,18 @@ def test_training_practises_stand_ins_on_ordinary_names_and_repeats_itself(t5):
     assert 0 < practised < 20
 
 
-def test_a_graph_beyond_the_limit_is_cut_and_reported(bases):
+def test_a_graph_beyond_the_limit_is_said_in_parts_or_refused(bases):
     model = build(bases["bart"], tuning="adapters")
-    pairs = [(named(*["x" * 99] * 11), "echo"), PAIRS[2]]
-    assert (batch(model, pairs)["net_input"]["graphs"]["copy_ids"] != PAD).sum(1)[0] <= MOST_TOKENS
-    results = search(model, pairs, score_reference=True)
-    assert [best["reached_limit"] for (best,) in results] == [True, False]
+    name = " ".join(f':op{n} "{"x" * 99}"' for n in range(1, 7))
+    clauses = (f":op{n} (g{n} / go :ARG0 (n{n} / name {name}))" for n in (1, 2))
+    both = [(f"(a / and {' '.join(clauses)})", "echo"), PAIRS[2]]
+    assert batch(model, both)["cut"] == [True, False]
+    (parted, *_), (whole, *_) = search(model, both, beam=1, max_len_a=0, max_len_b=3)
+    assert len(parted["positional_scores"]) > len(whole["positional_scores"])
+    with pytest.raises(AmrError, match="too large for this model to be scored"):
+        search(model, both, score_reference=True)
+    with pytest.raises(AmrError, match=r":2: the graph is too large .* no conjunction"):
+        search(model, [PAIRS[2], (named(*["x" * 99] * 11), "echo")], beam=1)
 
 
 def test_the_shortlist_estimates_the_whole_softmax(bases):

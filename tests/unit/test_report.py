@@ -5,12 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.graphs import graphs, labels, parse
 
-from fairseq_amr.alignment import rules
-from fairseq_amr.alignment.concepts import concepts_of
-from fairseq_amr.evaluation.content import content_of
-from fairseq_amr.evaluation.coverage import unsaid
-from fairseq_amr.evaluation.invention import invented
-from fairseq_amr.evaluation.report import report_on
+from fairseq_amr.grounding import rules
+from fairseq_amr.grounding.concepts import concepts_of
+from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.report import report_on
 
 ADA = '(p / person :wiki "Ada_Lovelace" :name (n / name :op1 "Ada"))'
 TWO_NEGATIONS = (
@@ -73,9 +71,9 @@ def test_any_report_covers_its_sentence_and_agrees_with_coverage(graph, sentence
     report = report_on(graph, sentence)
     assert all(sentence[word.start : word.end] == word.text for word in report.words)
     assert "".join(word.text for word in report.words) == "".join(sentence.split())
-    missing = unsaid(content_of(graph), sentence)
-    assert sorted(each.kind for each in report.unsaid) == sorted(each.kind for each in missing)
-    invented(graph, sentence)
+    missing = Matcher(graph).match(sentence).unsaid()
+    assert [each.kind for each in report.unsaid] == [each.kind for each in missing]
+    assert all(sentence[each.start : each.end] == each.text for each in report.added)
 
 
 def test_a_word_that_repeats_is_offered_a_bounded_number_of_times():
@@ -99,11 +97,12 @@ def test_a_word_that_repeats_is_offered_a_bounded_number_of_times():
         (country("Mexico"), "Mexican and German films.", ["German"]),
         ("(g / god :mod (i / internet))", "The God of the Internet.", []),
         ("(s / star :quant 1000000)", "1 million stars", []),
-        ("(s / star :quant 2)", "Two hundred stars", ["hundred"]),
-        ("(s / star :quant 300)", "Two hundred stars", ["Two", "hundred"]),
+        ("(s / star :quant 2)", "Two hundred stars", ["Two hundred"]),
+        ("(s / star :quant 300)", "Two hundred stars", ["Two hundred"]),
         ("(w / want-02)", "I want 2.", ["2"]),
         ('(g / gene :name (n / name :op1 "BRAF" :op2 "V600E"))', "BRAFV600E, not p53", ["p53"]),
     ],
 )
 def test_invented_names_and_numbers_are_found(graph, sentence, texts):
-    assert [item.text for item in invented(parse(graph), sentence)] == texts
+    added = report_on(parse(graph), sentence).added
+    assert [each.text for each in added if each.kind in ("name", "number")] == texts

@@ -5,8 +5,7 @@ import sacrebleu
 from sacremoses import MosesTokenizer
 from support.graphs import parse
 
-from fairseq_amr.evaluation.content import content_of
-from fairseq_amr.evaluation.coverage import unsaid
+from fairseq_amr.grounding.matcher import Matcher
 
 REFERENCES = ["The old otter naps in the sun.", "(Ada) didn't sell 3 kettles, I hear.", "It snows."]
 HYPOTHESES = ["the old otter sleeps in the sun.", "Ada didn't sell kettles, I hear.", ""]
@@ -122,4 +121,4 @@ def test_differing_line_counts_give_both(cli, write):
     ],
 )
 def test_what_is_left_unsaid(graph, sentence, missing):
-    assert [item.text for item in unsaid(content_of(parse(graph)), sentence)] == missing
+    assert [item.text for item in Matcher(parse(graph)).match(sentence).unsaid()] == missing

@@ -63,7 +63,7 @@ def test_a_long_address_is_copied_at_no_cost(base):
     address = "a.b-" * 20 + "org"
     found = gains(base, f"{address} went", f'(g / go :ARG4 (u / url-entity :value "{address}"))')
     assert min(found[:-1]) >= -1  # a "g" gets the advance for "go", and gives it back
-    assert sum(found) == 1
+    assert sum(found) == 1 + 4  # it is owed, like a name
 
 
 def test_a_huge_graph_is_owed_nothing_and_may_run_long(base):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError
-from fairseq_amr.evaluation.report import report_on
+from fairseq_amr.grounding.report import report_on
 from fairseq_amr.system import Hypothesis
 from fairseq_amr.web.server import create_server, listen, url_of
 

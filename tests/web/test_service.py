@@ -122,11 +122,12 @@ def test_keep_going_answers_the_other_graphs(client):
     assert [each.get("error", {}).get("graph") for each in answer["results"]] == [0, None, 2, 3, 4]
 
 
-def test_strict_refuses_a_lost_number_but_not_a_lost_concept(client):
+def test_strict_refuses_a_sentence_that_lacks_anything(client):
     counted, options = "(c / cat :quant 17)", {"model": "forgetful", "strict": True}
-    (result,) = generate(client, WANT, **options)["results"]
+    (result,) = generate(client, WANT, **options, keep_going=True)["results"]
     assert result["report"]["unsaid"] == [{"kind": "concept", "text": "boy", "nodes": [1]}]
-    error = refused(client, 422, WANT, counted, **options)
+    assert result["error"]["cause"] == "the sentence lacks 'boy'"
+    error = refused(client, 422, "(c / cat)", counted, **options)
     assert (error.graph, error.cause) == (1, "the sentence lacks the number 17")
     (result,) = generate(client, counted, **options, keep_going=True)["results"]
     assert result["sentence"] == "cat" and "error" in result
@@ -289,6 +290,6 @@ def test_the_page_reads_text_as_check_reads_a_file(client, path):
     body = json.dumps({"text": path.read_bytes().decode(errors="surrogateescape")})
     entries = client.post("/_page/read", content=body, headers=JSON).json()["entries"]
     sent_back = [entry["graph"]["penman"] for entry in entries if "graph" in entry]
-    assert [_read(text, "") for text in sent_back] == graphs
+    assert [_read(text, "").graph for text in sent_back] == graphs
     marked = {entry["problems"][0]["line"] for entry in entries if "graph" not in entry}
     assert marked <= error_lines and bool(marked) == bool(error_lines)

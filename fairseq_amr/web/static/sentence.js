@@ -1,4 +1,4 @@
-// A hypothesis's sentence, with each word tied to its node, and what it left unsaid.
+// A hypothesis's sentence, with each word tied to its node, and what it left unsaid or added.
 
 import { arrowKeys, html, shortened } from "./dom.js";
 
@@ -24,11 +24,17 @@ export function verdictOf({ report, reached_limit }) {
     return html("span", link, kind !== "concept" && kind !== text && html("small", {}, kind, " "), shortened(text, 40));
   });
   arrowKeys(chips);
+  const added = report.added.map(({ kind, text }) =>
+    html("span", { class: "chip" }, kind !== "concept" && html("small", {}, kind, " "), shortened(text, 40)),
+  );
   return html(
     "div",
-    { class: chips.length ? "verdict unsaid" : "verdict" },
-    html("span", {}, chips.length ? "Unsaid" : "✓ Nothing found unsaid"),
+    { class: report.faithful ? "verdict" : "verdict unsaid" },
+    report.faithful && html("span", {}, "✓ Nothing found unsaid or added"),
+    chips.length > 0 && html("span", {}, "Unsaid"),
     chips,
+    added.length > 0 && html("span", {}, "Added"),
+    added,
     reached_limit && html("span", { class: "warning" }, "Stopped at the length limit."),
   );
 }

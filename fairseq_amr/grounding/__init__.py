@@ -1,0 +1,1 @@
+"""Internal: what a sentence says of a graph, by one matcher."""

@@ -1,0 +1,253 @@
+"""What a sentence says that its graph lacks.
+
+A name is known by its capitals, so one in lower case counts only as an added concept.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+from fairseq_amr.graph import inventory
+from fairseq_amr.grounding import wordings
+from fairseq_amr.grounding.evidence import Evidence, Span
+from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS, is_light, is_ordinary
+from fairseq_amr.text.inflection import word_classes
+from fairseq_amr.text.numbers import MONTHS
+from fairseq_amr.text.numerals import Form
+from fairseq_amr.text.sentence import pieces, plain
+from fairseq_amr.text.stems import stem
+from fairseq_amr.text.words import word_set
+
+_NO_NAME = re.compile(r"[AP]M?|M|Mrs?|Ms|Dr|TV|[mnμµ][ML]")
+_SELDOM_NUMBERS = frozenset({"one", "once", "first", "second", "half", "quarter"})  # "at once"
+_OPENERS = frozenset(".!?:;\"“”'‘’`([-–—…*")
+_RUN = re.compile(r"[0-9]+|[^\W\d_]+")
+_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_CALENDAR = frozenset({*MONTHS, *_WEEKDAYS} - {"march", "may", "august"})
+_BOUNDS = wordings.phrases("at_least at_most more_than less_than fewer_than up_to nearly almost")
+_JARGON = word_set(
+    "amr umr entity quantity polarity concession temporally mod li ord org rel quant"
+)
+_COMPARISONS = word_set(
+    ":compared-to more less most prefer rather instead-of other differ except times product-of only"
+    " before after over under"
+).union(wordings.BOUNDS)
+_CONNECTIVES = wordings.phrases("although despite because unless if")
+_NO_CONDITIONS = wordings.phrases("as_if if_only if_you_please even_if")
+_LOOP = re.compile(r"(?<!\S)(\S+(?: \S+){0,7}?)(?: \1(?!\S)){2}")  # three times running
+
+
+class Addition(NamedTuple):
+    kind: str  # concept, pronoun, name, number, negation, bound, unit, relation or loop
+    text: str
+    start: int  # in code points of the sentence
+    end: int
+
+
+def additions(evidence: Evidence, negations: Sequence[Span]) -> list[Addition]:
+    words = evidence.words
+    found: dict[int, Addition] = {}
+    seen: set[int] = set()
+    for kind, spans in (
+        ("negation", negations),
+        ("number", _numbers(evidence)),
+        ("bound", _bounds(evidence)),
+        ("unit", _unexplained(evidence, evidence.find(wordings.PERCENT[:3]))),
+        ("name", _names(evidence)),
+        ("concept", _marks_of_grammar(evidence)),
+        ("concept", _concepts(evidence)),
+        ("concept", _repeats(evidence)),
+        ("relation", _connectives(evidence)),
+        ("pronoun", _speakers(evidence)),
+    ):
+        for start, end, _ in spans:
+            if seen.isdisjoint(range(start, end)):
+                seen.update(range(start, end))
+                text = words.surface(start, end)
+                found[start] = Addition(
+                    kind, text, words.starts[start], words.starts[start] + len(text)
+                )
+    loops = (
+        Addition("loop", text, words.starts[span.start], words.starts[span.start] + len(text))
+        for span in _loops(evidence)
+        for text in [words.surface(span.start, span.end)]
+    )
+    return sorted([*found.values(), *loops], key=lambda each: each.start)
+
+
+def _unexplained(evidence: Evidence, spans: Iterator[Span]) -> Iterator[Span]:
+    return (span for span in spans if evidence.explained.isdisjoint(span.places))
+
+
+def _numbers(evidence: Evidence) -> Iterator[Span]:
+    words, source = evidence.words, _Labels(evidence)
+    for start, end, _, form in evidence.numerals:
+        is_certain = form is not Form.LOOSE and (
+            end - start > 1 or words[start] not in _SELDOM_NUMBERS
+        )
+        is_free = evidence.explained.isdisjoint(range(start, end))
+        if is_certain and is_free and words[start] not in source.unowed:
+            yield Span(start, end)
+
+
+def _bounds(evidence: Evidence) -> Iterator[Span]:
+    numbers = {numeral.start for numeral in evidence.numerals if numeral.form is Form.CARDINAL}
+    for span in _unexplained(evidence, evidence.find(_BOUNDS)):
+        if span.end + (not evidence.words[span.end].isalnum()) in numbers:
+            yield span
+
+
+def _names(evidence: Evidence) -> Iterator[Span]:
+    source = _Labels(evidence)
+    for place, word in enumerate(evidence.words):
+        is_name = place not in evidence.explained and _is_name(evidence.words.texts, place)
+        if is_name and not source.spell(word):
+            yield Span(place, place + 1)
+
+
+def _is_name(words: Sequence[str], place: int) -> bool:
+    word, lower = words[place], words[place].lower()
+    if lower in _CALENDAR:
+        return True
+    if not word[0].isalpha() or _NO_NAME.fullmatch(word):
+        return False
+    if lower in FUNCTION_WORDS and not (word == "May" and place):
+        return False
+    if word == lower:
+        return bool(re.search("[0-9]", word))  # p53
+    opens = place == 0 or words[place - 1][0] in _OPENERS
+    if opens and word_classes(lower) == {"noun"} and word.istitle():
+        return True  # "Tom" is in the lexicon too, and a common noun would have an article
+    return not ((opens or word.isupper()) and is_ordinary(lower))
+
+
+def spare_words(evidence: Evidence) -> list[int]:
+    """List the places of the content words that no node explains."""
+    source, words = _Labels(evidence), evidence.words
+    counted = {n for each in evidence.numerals for n in range(each.start, each.end)}
+    return [
+        place
+        for place, word in enumerate(words)
+        if evidence.is_spare(place) and place not in counted and not source.has_part(word)
+        if not _NO_NAME.fullmatch(words.texts[place])
+    ]
+
+
+def _concepts(evidence: Evidence) -> list[Span]:
+    """Right sentences often have one spare word, in a turn of phrase such as "in the act of".
+
+    So a single one passes, unless it is no English word or makes a list of what is none.
+    """
+    places, words = spare_words(evidence), evidence.words
+    if len(places) == 1 and is_ordinary(words[places[0]]):
+        is_listed = "and" in (words[places[0] - 1], words[places[0] - 2])
+        if not is_listed or "and" in evidence.outline.labels:
+            return []
+    return [Span(place, place + 1) for place in places]
+
+
+def _connectives(evidence: Evidence) -> Iterator[Span]:
+    idioms = {place for span in evidence.find(_NO_CONDITIONS) for place in span.places}
+    for span in _unexplained(evidence, evidence.find(_CONNECTIVES)):
+        is_whether = evidence.words[span.start] == "if" and evidence.outline.asks
+        if not (is_whether or span.start in idioms):
+            yield span
+
+
+def _repeats(evidence: Evidence) -> Iterator[Span]:
+    """Find a concept's word when it stands twice more than the graph mentions its nodes."""
+    places = defaultdict(list)
+    for place, nodes in sorted(evidence.owners.items()):
+        is_concept = nodes and not any(evidence.outline.concepts[node].constant for node in nodes)
+        if is_concept and not is_light(evidence.words[place]) and evidence.words[place].isalpha():
+            places[evidence.words[place]].append(place)
+    for same in places.values():
+        nodes = set().union(*(evidence.owners[place] for place in same))
+        mentions = sum(max(len(evidence.outline.incoming[node]), 1) for node in nodes)
+        if len(same) > mentions + 1 and _times_asked(evidence, same[0]) < len(same):
+            yield Span(same[-1], same[-1] + 1)
+
+
+def _speakers(evidence: Evidence) -> Iterator[Span]:
+    """Find "I", "we" and "you" with no node. In direct speech they stand for other nodes."""
+    labels = evidence.outline.labels
+    if "say" in labels or any(mark in evidence.words for mark in "\"“'"):
+        return iter(())
+    words = "i me my" + " we our" * ("i" not in labels) + " you your" * ("imperative" not in labels)
+    return _unexplained(evidence, evidence.find(wordings.phrases(words)))
+
+
+def _marks_of_grammar(evidence: Evidence) -> Iterator[Span]:
+    """Find a "please" or a "than" with nothing to ask for it, and AMR's terms said as words."""
+    graph = evidence.outline.graph
+    values = [(role, graph.nodes[target].label) for _, role, target in graph.edges]
+    terms = {label for role, label in values if role in inventory.FEATURE_ROLES - {":wiki"}}
+    for label in filter(inventory.is_structure, evidence.outline.labels):
+        terms |= _JARGON.intersection(label.split("-"))
+    if (":polite", "+") not in values and "be-polite" not in evidence.outline.labels:
+        terms.add("please")
+    if _COMPARISONS.isdisjoint(evidence.outline.counts):
+        terms.add("than")
+    return _unexplained(evidence, evidence.find((term,) for term in terms))
+
+
+def _loops(evidence: Evidence) -> Iterator[Span]:
+    """A graph can ask for "ha ha ha", with a node for each."""
+    places = [place for place, word in enumerate(evidence.words) if word[:1].isalnum()]
+    text = " ".join(evidence.words[place] for place in places)
+    for found in _LOOP.finditer(text):
+        first = text.count(" ", 0, found.start())
+        run = places[first : first + found[0].count(" ") + 1]
+        if not any(_times_asked(evidence, place) > 2 for place in run):
+            yield Span(run[0], run[-1] + 1)
+
+
+def _times_asked(evidence: Evidence, place: int) -> int:
+    """Count the nodes of a word, and the `:frequency` of anything in the graph."""
+    counts = (c.text for c in evidence.outline.concepts if c.role == ":frequency")
+    return len(evidence.owners.get(place, ())) + sum(int(c[:3]) for c in counts if c.isdecimal())
+
+
+class _Labels:
+    """What else a graph offers to a sentence. Most sentences need none of it."""
+
+    def __init__(self, evidence: Evidence) -> None:
+        self._concepts = evidence.outline.concepts
+
+    @cached_property
+    def unowed(self) -> set[str]:
+        """Return the words of list numbers, `:wiki` links and concepts such as `one`."""
+        free = (c for c in self._concepts if not c.constant or c.role in (":li", ":wiki"))
+        return {part for concept in free for part in pieces(plain(concept.text))}
+
+    @cached_property
+    def _parts(self) -> list[str]:
+        return [part for concept in self._concepts for part in pieces(plain(concept.text))]
+
+    @cached_property
+    def _runs(self) -> set[str]:
+        return {run for part in self._parts for run in _RUN.findall(part)}
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return set(map(stem, self._parts))
+
+    def has_part(self, word: str) -> bool:
+        """Tell whether a word is a form of any part of a label, as "ups" is of `grown-up`."""
+        return stem(word) in self._stems or word.removesuffix("s") in self._stems
+
+    def spell(self, word: str) -> bool:
+        """Tell whether a word is made of labels, as "BRAFV600E" is of BRAF and V600E."""
+
+        def is_known(run: str) -> bool:
+            return run in self._runs or (len(run) == 1 and not run.isdigit())
+
+        def is_glued(run: str) -> bool:
+            cuts = range(1, min(len(run), 12))
+            return any(is_known(run[:cut]) and is_known(run[cut:]) for cut in cuts)
+
+        # Only a code is glued together: "Marks" and "Anna" are not made of "mark" and "ann".
+        is_code = not word.isalpha()
+        return all(is_known(run) or (is_code and is_glued(run)) for run in _RUN.findall(word))

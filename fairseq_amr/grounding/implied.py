@@ -1,0 +1,86 @@
+"""The concepts that a right sentence needs no word for, because its other words imply them.
+
+AMR gives "a brown dog" no more nodes than it has words, but annotators often do: they add the kind
+of a thing (`color`, `company`), the speaker of a greeting, or the unit of an age.
+"""
+
+import re
+
+from fairseq_amr.graph.inventory import PRONOUNS
+from fairseq_amr.graph.roles import uninverted
+from fairseq_amr.grounding.evidence import Evidence, Outline
+from fairseq_amr.grounding.wordings import BOUNDS
+from fairseq_amr.text.stems import lemmas
+from fairseq_amr.text.words import word_set
+
+# Each only names the kind of what is said above or below it.
+_KINDS = word_set("""
+    amount animal area city color company country event food government-organization group location
+    manner material money organization place product publication quantity size substance time title
+    """)
+_PARTS_OF_A_PHRASE = {("before", "now"), ("after", "now"), ("relative-position", "away")}
+_SPEECH_ACTS = word_set(
+    "say thank sorry apologize congratulate welcome greet wish hope agree recommend"
+)
+_DETERMINERS = word_set("a an the this that another my your his her its our their")
+_NOUN = re.compile(r"(er|or|ist|ant|ent|ee|ion|ment|ure|nce)s?$")
+_LIGHT_VERBS = frozenset({"do", "have", "make", "mean", "exist", "be", "equal", "consist"})
+
+
+def is_implied(evidence: Evidence, node: int) -> bool:
+    outline = evidence.outline
+    label, (_, _, role, parent, _) = outline.label(node), outline.concepts[node]
+    edges = outline.outgoing[node]
+    if label in PRONOUNS:
+        return _is_understood(evidence, node)
+    if label in _KINDS and (uninverted(role) or role in (":mod", ":domain")):
+        return True
+    if label in _KINDS and any(uninverted(e.role) or e.role in (":mod", ":quant") for e in edges):
+        return True
+    if label in _LIGHT_VERBS:
+        return label != "have" or uninverted(role) is not None
+    if label == "say":  # how AMR addresses someone: "Good morning, Ada"
+        speaker = outline.child(node, ":ARG0")
+        is_own = speaker is None or outline.label(speaker) in ("i", "we")
+        return is_own and outline.child(node, ":ARG2") is not None
+    if label == "year":
+        return outline.label(parent) == "date-entity" or (
+            role == ":unit" and _is_age(outline, parent)
+        )
+    if (outline.label(parent), label) in _PARTS_OF_A_PHRASE or (label == "multiple" and edges):
+        return True
+    return any(uninverted(e.role) and _is_said_as_noun(evidence, e.target) for e in edges)
+
+
+def _is_understood(evidence: Evidence, pronoun: int) -> bool:
+    """A command has no subject, a greeting no speaker, and "the decision" no one who decides."""
+    outline = evidence.outline
+    label, edges = outline.label(pronoun), outline.incoming[pronoun]
+    if label == "it" or (label in ("you", "we") and "imperative" in outline.labels):
+        return True
+    if label in ("i", "you", "we") and any(outline.label(e.source) in _SPEECH_ACTS for e in edges):
+        return True
+    return bool(edges) and all(
+        edge.role == ":ARG0" and _is_said_as_noun(evidence, edge.source) for edge in edges
+    )
+
+
+def _is_age(outline: Outline, quantity: int) -> bool:
+    holder = outline.concepts[quantity]
+    if outline.label(holder.parent) in BOUNDS or outline.label(holder.parent) == "about":
+        holder = outline.concepts[holder.parent]
+    return holder.role == ":age" or outline.label(holder.parent) == "age"
+
+
+def _is_said_as_noun(evidence: Evidence, verb: int) -> bool:
+    """Tell whether a verb's word is the noun for its argument, as "drawing" is for a picture."""
+    words, label = evidence.words, evidence.outline.label(verb)
+    for span in evidence.spans.get(verb, ()):
+        word = words[span.start]
+        if word.endswith(("ing", "ings")):
+            is_in_phrase = any(words[span.start - back] in _DETERMINERS for back in (1, 2))
+            if word.endswith("s") or (is_in_phrase and not evidence.is_spare(span.end)):
+                return True
+        elif label not in lemmas(word) and _NOUN.search(word):
+            return True
+    return False

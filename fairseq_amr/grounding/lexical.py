@@ -1,0 +1,151 @@
+"""Where a sentence says each concept with a word: a form of its label, a synonym, or a compound."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+
+from fairseq_amr.grounding import rules, wordings
+from fairseq_amr.grounding.concepts import Concept, Kind
+from fairseq_amr.grounding.evidence import Evidence, Span
+from fairseq_amr.grounding.negations import is_negative_form
+from fairseq_amr.grounding.rules import DERIVED, Match
+from fairseq_amr.grounding.synonyms import wording_of
+from fairseq_amr.grounding.vocabulary import is_ordinary
+from fairseq_amr.limits import REMEMBERED_WORDS
+from fairseq_amr.text.inflection import inflections, word_classes
+from fairseq_amr.text.negation import negated_base
+from fairseq_amr.text.stems import lemmas, stem
+from fairseq_amr.text.word_tables import related_words
+
+_MOST_REPEATS = 12  # of one word, that a node may choose among
+_MOST_GUESSES = 20_000  # unmatched concepts times unexplained words
+_BRITISH = {"our": "or", "tre": "ter", "bre": "ber", "is(?=[eia])": "iz", "ence$": "ense"}
+_BRITISH |= {"ae": "e", "ould": "old", "yre": "ire"}
+_ARTICLES = frozenset({"a", "an", "the", "my", "your", "our", "their"})
+_SUFFIX = re.compile(
+    r"(i?al|i?an|ary|en|ern|ful|i?ous|ic|ish|istic|ive|less|ment|ship|[ai]ble)(ly|s)?"
+)
+
+
+def record_concepts(evidence: Evidence) -> None:
+    """Record the words of every concept that is not a bound or a relation."""
+    concepts, words = evidence.outline.concepts, list(evidence.words)
+    for match in rules.matches(concepts, words, most_repeats=_MOST_REPEATS):
+        concept = concepts[match.node]
+        holds = _is_lexical(concept) and _holds(match, concept, words[match.start])
+        if holds and not _is_misplaced(evidence, match):
+            evidence.record([match.node], [Span(*match[1:])])
+    for node, concept in enumerate(concepts):
+        if _is_lexical(concept):
+            evidence.record([node], list(_by_other_words(evidence, concept))[:_MOST_REPEATS])
+
+
+def record_guesses(evidence: Evidence, nodes: list[int]) -> None:
+    """Look among the words that nothing explains for these concepts, which have no word yet."""
+    words = evidence.words
+    spare = [n for n, word in enumerate(words) if len(word) > 3 and not evidence.owners.get(n)]
+    shared = [n for n, word in enumerate(words) if len(word) > 6 and evidence.owners.get(n)]
+    if len(nodes) * len(words) > _MOST_GUESSES:
+        return
+    labels = frozenset(evidence.outline.labels)
+    for node in nodes:
+        label = evidence.outline.label(node)
+        places = [
+            place for place in spare if words[place] != label and _is_variant(words[place], label)
+        ]
+        places += (n for n in spare + shared if _is_compound(words[n], label, labels))
+        evidence.record([node], [Span(place, place + 1, DERIVED) for place in places])
+
+
+def _is_lexical(concept: Concept) -> bool:
+    has_rules = concept.text in wordings.BOUNDS or concept.text in wordings.RELATIONS
+    return not (concept.constant or concept.kind is Kind.SILENT or has_rules)
+
+
+def _holds(match: Match, concept: Concept, word: str) -> bool:
+    """The rules also offer words that only start alike, or only look as if they had a prefix."""
+    text = concept.text
+    base = negated_base(word) if match.end - match.start == 1 else None
+    if base and base[:3] == text[:3] != word[:3]:
+        return match.is_sure and (text in lemmas(word) or is_negative_form(word, text))
+    return match.is_sure
+
+
+def _is_misplaced(evidence: Evidence, match: Match) -> bool:
+    """Tell whether a label is only copied: "my subscribe", "enough old", "two days after now"."""
+    outline, words, (node, start, end, _) = evidence.outline, evidence.words, match
+    label = outline.label(node)
+    if label in ("after", "before"):
+        return words[end] == "now" and outline.child(node, ":quant") is not None
+    if label == "enough" and (quality := outline.child(outline.concepts[node].parent, ":ARG2")):
+        return words[end] == outline.label(quality) and "adjective" in word_classes(words[end])
+    is_bare_verb = words[start] == label and word_classes(label) == {"verb"}
+    return is_bare_verb and words[start - 1] in _ARTICLES
+
+
+def _by_other_words(evidence: Evidence, concept: Concept) -> Iterator[Span]:
+    yield from evidence.find_wording(wording_of(concept.text))
+    if tag := {"more": "JJR", "most": "JJS"}.get(concept.text):
+        for place, word in enumerate(evidence.words):
+            if _is_degree(word, tag):
+                yield Span(place, place + 1, DERIVED)
+
+
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _is_degree(word: str, tag: str) -> bool:
+    endings = ("er", "worse") if tag == "JJR" else ("est", "worst")
+    is_inflected = any(each != word and tag in inflections(each) for each in lemmas(word))
+    return word.endswith(endings) and (is_inflected or not is_ordinary(word))
+
+
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _is_variant(word: str, label: str) -> bool:
+    """Tell whether a word is a label in British spelling, with an affix, or with a slip in it.
+
+    >>> [_is_variant(*each) for each in [("colours", "color"), ("wooden", "wood")]]
+    [True, True]
+    >>> [_is_variant(*each) for each in [("station", "state"), ("market", "mark")]]
+    [False, False]
+    """
+    if stem(_american(word)) == stem(_american(label)):
+        return True
+    if label.startswith(("en", "em")) and stem(word) == stem(label[2:]):  # "in danger"
+        return True
+    for base in {label, label[:-1] if label.endswith(("e", "y")) else label + label[-1]}:
+        for form in {word, negated_base(word) or word}:
+            if len(base) > 2 and form.startswith(base) and _SUFFIX.fullmatch(form[len(base) :]):
+                return form == word or is_negative_form(word, label)
+    is_misspelled = len(label) > 4 and not (is_ordinary(label) and is_ordinary(word))
+    return is_misspelled and any(_is_one_slip(form, label) for form in {word, *lemmas(word)})
+
+
+def _american(word: str) -> str:
+    for british, american in _BRITISH.items():
+        word = re.sub(f"(?<=.){british}", american, word)
+    return word
+
+
+def _is_one_slip(first: str, second: str) -> bool:
+    """Tell whether one word is the other with a letter left out, or two letters exchanged."""
+    short, long = sorted((first, second), key=len)
+    if len(short) == len(long):
+        return any(
+            long[:n] + long[n + 1] + long[n] + long[n + 2 :] == short for n in range(len(long) - 1)
+        )
+    return any(long[:n] + long[n + 1 :] == short for n in range(len(long)))
+
+
+def _is_compound(word: str, label: str, labels: frozenset[str]) -> bool:
+    """Tell whether a word is made of this concept and another, as "lamplighter" is."""
+
+    def says(part: str, concept: str) -> bool:
+        agent = re.sub("(er|or)s?$", "", part)
+        return stem(concept) in (stem(part), stem(agent)) or part in related_words(concept)
+
+    if label[:3] not in word and not any(each in word for each in related_words(label)):
+        return False
+    for cut in range(3, len(word) - 2):
+        for own, other in ((word[:cut], word[cut:]), (word[cut:], word[:cut])):
+            if says(own, label) and any(says(other, each) for each in labels - {label}):
+                return True
+    return False

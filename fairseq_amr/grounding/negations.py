@@ -1,0 +1,227 @@
+"""Which word says which negation. Each negation needs a negative word or affix of its own."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from fairseq_amr.grounding import wordings
+from fairseq_amr.grounding.content import Item
+from fairseq_amr.grounding.evidence import Evidence, Span
+from fairseq_amr.grounding.rules import DERIVED, LIKELY
+from fairseq_amr.grounding.synonyms import other_words
+from fairseq_amr.text.derivation import is_opposite
+from fairseq_amr.text.negation import NEGATOR, negated_base
+from fairseq_amr.text.stems import lemmas, stem
+
+# Also as tokenisers and quick typists leave them.
+_NEGATOR = re.compile(
+    rf"{NEGATOR.pattern}|n ['’] t\b|\b(?:ha[sd]|have|were|[cw]ould|should|ai)nt\b", re.IGNORECASE
+)
+_BEFORE_THEIR_NEGATOR = frozenset({"possible", "recommend", "obligate"})  # "could not"
+_WITH_A_TAG = frozenset({"request-confirmation", "truth-value", "amr-choice", "instead-of", "lack"})
+_ABLE = ("able", "ible", "ably", "ibly", "bility")
+# "Do not think that it is" says "think that it is not", and "must not" says "not permitted".
+_TRANSPARENT = _BEFORE_THEIR_NEGATOR | {
+    *("think", "believe", "want", "seem", "appear", "suppose", "expect", "permit", "likely"),
+    *("need", "capable", "cause", "go", "do", "have"),
+}
+_NEGATES_THE_MODAL = {
+    "possible": re.compile(r"\b(can ?not|ca ?n't|cant|could ?n[o']t|not able|not possible)\b"),
+    "obligate": re.compile(r"\b(need ?n[o']t)\b|n[o']t (have|need) to\b"),
+}
+_NEGATES_THE_VERB = {
+    "possible": re.compile(r"\bmight ?n[o']t\b"),
+    "obligate": re.compile(r"\bmust ?n[o']t\b"),
+}
+_TO_THE_VERB = 3  # words after a "not" in which its verb stands
+_MOST_TRIED = 20
+_NEAREST = 3  # negative words on each side of a concept that are tried for it
+
+
+def is_negative_form(word: str, concept: str) -> bool:
+    """Tell whether a word is a concept with a negative affix.
+
+    >>> [is_negative_form(*pair) for pair in [("unable", "possible"), ("improved", "prove")]]
+    [True, False]
+    """
+    base = negated_base(word)
+    if not base or stem(word) == stem(concept) or concept in lemmas(word):
+        return False
+    if concept == "possible":  # "invisible" is "not possible to see"
+        return not word.startswith(("under", "dis")) and word.endswith(_ABLE)
+    is_kin = base[:3] == concept[:3] or concept in lemmas(base) or base in other_words(concept)
+    if not is_kin or word.startswith(("under", "unit", "univ", "unif", "unio", "uniq")):
+        return False
+    is_derived = word.endswith(
+        (*_ABLE, "ent", "ence", "ency", "ity", "ily")
+    ) and not word.startswith("dis")
+    return (
+        is_opposite(word)
+        or is_derived
+        or word.startswith(("un", "non", "disar", "disor", "discon"))
+    )
+
+
+class Negations:
+    def __init__(self, evidence: Evidence, items: Sequence[Item]) -> None:
+        self._evidence, self._items = evidence, items
+        self._words, self._outline = evidence.words, evidence.outline
+        self.spans: dict[Item, Span] = {}
+        self._by_head: dict[int, list[Item]] = {}
+        for item in items:
+            self._by_head.setdefault(item.head, []).append(item)
+        self._free = {span.start: span for span in self._negators()}
+        self._affixed = self._negative_forms()
+        for item in items:
+            self._take_affix(item)
+        reply = self._free.pop(0, None) if self._words.has(0, ("no", ",")) else None
+        self._take_nearest(self._free)
+        if reply and not any(
+            item.head in evidence.spans for item in items if item not in self.spans
+        ):
+            self._take_nearest({0: reply})  # "No, ..." negates no word of its sentence
+        weak = evidence.find(wordings.WEAK_NEGATORS, LIKELY)
+        taken = {span.start for span in self.spans.values()}
+        self._take_nearest(
+            {s.start: s for s in weak if self._is_unclaimed(s) and s.start not in taken}
+        )
+        self._share_among_conjuncts()
+
+    def added(self) -> list[Span]:
+        """List the negative words that no negation of the graph accounts for."""
+        spare = [span for span in self._free.values() if not self._is_empty(span)]
+        tags = sum(concept.text in _WITH_A_TAG for concept in self._outline.concepts)
+        return spare[: max(len(spare) - tags, 0)] + [Span(n, n + 1) for n in self._affixed]
+
+    def _negators(self) -> Iterator[Span]:
+        starts = self._words.starts
+        for found in _NEGATOR.finditer(self._words.sentence):
+            first, last = (bisect_right(starts, n) - 1 for n in (found.start(), found.end() - 1))
+            if self._is_unclaimed(span := Span(first, last + 1)):
+                yield span
+
+    def _is_unclaimed(self, span: Span) -> bool:
+        """A word may be spoken for: the "No" of a name, of "no more than", or of the concept."""
+        word, outline = self._words[span.start], self._outline
+        labels = {outline.label(node) for node in self._evidence.owners.get(span.start, ())}
+        if word == "without" and ":prep-without" in outline.counts:
+            return False
+        return not any(
+            label in (*wordings.BOUNDS, "0", *lemmas(word)) or word in label.split("-")
+            for label in labels
+        )
+
+    def _is_empty(self, span: Span) -> bool:
+        words, word = self._words, self._words[span.start]
+        if word in ("nor", "neither") and self._items:
+            return True
+        # "Isn't it cold?" asks whether it is, and so does "It is cold, isn't it?"
+        opens_question = span.start <= 1 or "," in (words[span.start - 1], words[span.start - 2])
+        if opens_question and word.endswith("t") and word != "not" and self._outline.asks:
+            return True
+        return any(
+            words.has(span.start - phrase.index(word), phrase)
+            for phrase in wordings.EMPTY_NEGATORS
+            if word in phrase
+        )
+
+    def _negative_forms(self) -> dict[int, set[int]]:
+        """Map each word like "unhappy" to the concepts that it negates, unless a node has it."""
+        forms = {}
+        for place, nodes in self._evidence.owners.items():
+            word = self._words[place]
+            labels = [self._outline.label(node) for node in nodes if negated_base(word)]
+            if labels and all(is_negative_form(word, label) for label in labels):
+                forms[place] = nodes
+        return forms
+
+    def _take_affix(self, item: Item) -> None:
+        for span in self._evidence.spans.get(item.head, ()):
+            if item.head in self._affixed.get(span.start, ()):
+                del self._affixed[span.start]
+                self.spans[item] = Span(span.start, span.start, DERIVED)
+                return
+        if item.text == "have":  # "windowless"
+            owned = self._outline.branch(item.head)
+            for place in (n for n, nodes in self._affixed.items() if nodes & owned):
+                del self._affixed[place]
+                self.spans[item] = Span(place, place, DERIVED)
+                return
+
+    def _take_nearest(self, free: dict[int, Span]) -> None:
+        """Pair negations with negative words, nearest first, and then in order."""
+        places = sorted(free)
+        pending = [item for item in self._items if item not in self.spans]
+        pairs = []
+        for number, item in enumerate(pending):
+            for span in self._evidence.spans.get(item.head, ()):
+                middle = bisect_left(places, span.start)
+                for place in places[max(middle - _NEAREST, 0) : middle + _NEAREST]:
+                    # "Try not to go" negates the verb that follows.
+                    is_late = place > span.start and item.text not in _BEFORE_THEIR_NEGATOR
+                    pairs.append((abs(place - span.start) * (4 if is_late else 1), number, place))
+        for _, number, place in sorted(pairs):
+            item = pending[number]
+            if item not in self.spans and place in free and self._may_negate(free[place], item):
+                self.spans[item] = free.pop(place)
+        for item in (each for each in pending if each not in self.spans):
+            for place in islice(free, _MOST_TRIED):
+                if self._may_negate(free[place], item):
+                    self.spans[item] = free.pop(place)
+                    break
+
+    def _may_negate(self, span: Span, item: Item) -> bool:
+        """Refuse a negative word that plainly stands on another verb than the negated one."""
+        evidence = self._evidence
+        twins = (self.spans[each] for each in self._by_head[item.head] if each in self.spans)
+        if any(twin.places for twin in twins):  # a second negation is an affix: "not unkind"
+            return False
+        if self._reverses_a_modal(span, item):
+            return False
+        own = [each.start for each in evidence.spans.get(item.head, ()) if each.strength > LIKELY]
+        if not own or span.start in own:
+            return True
+        if self._words[span.start] == "without":
+            return min(own) > span.start or item.text in _TRANSPARENT
+        if not self._words[span.end - 1].endswith("t") or span.end - 2 in own:  # "could not"
+            return True
+        for place in range(span.end, span.end + _TO_THE_VERB):
+            if nodes := evidence.owners.get(place):
+                return item.head in nodes or not all(self._is_rival(n, item) for n in nodes)
+        return True
+
+    def _reverses_a_modal(self, span: Span, item: Item) -> bool:
+        """Tell "cannot" from "might not", and "must not" from "need not"."""
+        outline, words = self._outline, self._words
+        phrase = " ".join(words[place] for place in range(span.start - 1, span.end + 2))
+        if wrong := _NEGATES_THE_VERB.get(item.text):
+            return wrong.search(phrase) is not None
+        modal = outline.concepts[item.head].parent
+        wrong = _NEGATES_THE_MODAL.get(outline.label(modal))
+        is_verb = outline.concepts[item.head].role in (":ARG1", ":ARG2")
+        return bool(wrong and is_verb and modal not in self._by_head and wrong.search(phrase))
+
+    def _is_rival(self, node: int, item: Item) -> bool:
+        """Tell whether a node is a verb whose negation would mean something else."""
+        outline = self._outline
+        return node not in self._by_head and all(
+            outline.label(each) not in _TRANSPARENT
+            and any(edge.role in (":ARG0", ":ARG1") for edge in outline.outgoing[each])
+            for each in (node, item.head)
+        )
+
+    def _share_among_conjuncts(self) -> None:
+        """One "not" can negate both verbs of "did not eat or sleep"."""
+        if "or" not in self._words:
+            return
+        concepts = self._outline.concepts
+        said = {concepts[item.head].parent: span for item, span in self.spans.items()}
+        for item in self._items:
+            parent = concepts[item.head].parent
+            if (
+                item not in self.spans
+                and parent in said
+                and self._outline.label(parent) in ("and", "or")
+            ):
+                self.spans[item] = said[parent]._replace(strength=LIKELY)

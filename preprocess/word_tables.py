@@ -1,0 +1,52 @@
+"""Rebuilds the package's tables of related words and of demonyms from their sources."""
+
+import argparse
+import csv
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from fairseq_amr.text.stems import stem
+
+TABLES = Path(__file__).parents[1] / "fairseq_amr/text/tables"
+
+
+def rows(path: Path) -> Iterator[dict[str, str]]:
+    with path.open(encoding="utf-8", newline="") as stream:
+        yield from csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE)
+
+
+def related_words(rolesets: Path) -> dict[str, set[str]]:
+    """Map each lemma to those of its rolesets' aliases that a stemmer does not find."""
+    related = defaultdict(set)
+    for row in rows(rolesets):
+        lemma, _, sense = row["roleset"].replace("_", "-").rpartition(".")
+        for alias in row["aliases"].split("|"):
+            word = alias.partition("/")[0].lower()
+            if re.fullmatch("[a-z]{3,}", word) and sense[0] != "9" and stem(word) != stem(lemma):
+                related[lemma].add(word)
+    return related
+
+
+def demonyms(countries: Path) -> dict[str, set[str]]:
+    """Map the common and the official name of each country to its adjectives."""
+    adjectives: dict[str, set[str]] = defaultdict(set)
+    for row in rows(countries):
+        for name in (row["name"], row["official"]):
+            adjectives[name] |= {each.strip() for each in re.split("[,/]", row["demonym"])} - {""}
+    return adjectives
+
+
+def write_table(name: str, table: Mapping[str, set[str]]) -> None:
+    lines = ("\t".join([key, *sorted(table[key])]) + "\n" for key in sorted(table) if table[key])
+    (TABLES / name).write_text("".join(lines), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("rolesets", type=Path, help="a table with the columns roleset and aliases")
+    parser.add_argument("countries", type=Path, help="one with name, official and demonym")
+    args = parser.parse_args()
+    write_table("related_words.tsv", related_words(args.rolesets))
+    write_table("demonyms.tsv", demonyms(args.countries))
