@@ -1,4 +1,4 @@
-"""Rebuilds the package's tables of related words and of demonyms from their sources."""
+"""Rebuilds the package's tables of rolesets, related words and demonyms from their sources."""
 
 import argparse
 import csv
@@ -29,24 +29,34 @@ def related_words(rolesets: Path) -> dict[str, set[str]]:
     return related
 
 
+def arguments(rolesets: Path) -> dict[str, set[str]]:
+    """Map each roleset, spelled as in AMR, to the numbers of its arguments."""
+    numbers: dict[str, set[str]] = defaultdict(set)
+    for row in rows(rolesets):
+        found = re.findall(r"(?:^|\|)ARG([0-9]+):", row["roles"] or "")
+        numbers[re.sub("[_.]", "-", row["roleset"])].update(found)
+    return numbers
+
+
 def demonyms(countries: Path) -> dict[str, set[str]]:
     """Map the common and the official name of each country to its adjectives."""
     adjectives: dict[str, set[str]] = defaultdict(set)
     for row in rows(countries):
         for name in (row["name"], row["official"]):
             adjectives[name] |= {each.strip() for each in re.split("[,/]", row["demonym"])} - {""}
-    return adjectives
+    return {name: each for name, each in adjectives.items() if each}
 
 
 def write_table(name: str, table: Mapping[str, set[str]]) -> None:
-    lines = ("\t".join([key, *sorted(table[key])]) + "\n" for key in sorted(table) if table[key])
+    lines = ("\t".join([key, *sorted(table[key])]) + "\n" for key in sorted(table))
     (TABLES / name).write_text("".join(lines), encoding="utf-8")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("rolesets", type=Path, help="a table with the columns roleset and aliases")
+    parser.add_argument("rolesets", type=Path, help="a table of roleset, aliases, roles")
     parser.add_argument("countries", type=Path, help="one with name, official and demonym")
     args = parser.parse_args()
     write_table("related_words.tsv", related_words(args.rolesets))
+    write_table("rolesets.tsv", arguments(args.rolesets))
     write_table("demonyms.tsv", demonyms(args.countries))

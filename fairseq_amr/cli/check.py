@@ -15,12 +15,18 @@ from fairseq_amr.cli._common import (
 )
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.reader import raw_entries
-from fairseq_amr.errors import InputError
+from fairseq_amr.errors import InputError, locate
+from fairseq_amr.evaluation.lint import lint
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help=FILES_HELP)
     parser.add_argument("--json", action="store_true", help="print each graph as a line of JSON")
+    parser.add_argument(
+        "--lint",
+        action="store_true",
+        help="also check rolesets and dates, and each graph against its sentence",
+    )
 
 
 def run(args: argparse.Namespace) -> int:
@@ -39,6 +45,12 @@ def run(args: argparse.Namespace) -> int:
             else:
                 graphs += 1
                 report_warnings(entry)
+                if args.lint:
+                    with entry.blamed():
+                        findings = lint(entry.graph, entry.sentences)
+                    broken += bool(findings)
+                    for finding in findings:
+                        report(f"error: {locate(finding, entry.source, entry.line)}")
                 if args.json:
                     print(json.dumps(_record(entry), ensure_ascii=False), file=records)
             after_plain_text = raw.is_plain_text

@@ -14,18 +14,17 @@ from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS, is_light, is_ordinary
 from fairseq_amr.text.inflection import word_classes
-from fairseq_amr.text.numbers import MONTHS
+from fairseq_amr.text.numbers import MONTHS, WEEKDAYS
 from fairseq_amr.text.numerals import Form
 from fairseq_amr.text.sentence import pieces, plain
 from fairseq_amr.text.stems import stem
 from fairseq_amr.text.words import word_set
 
-_NO_NAME = re.compile(r"[AP]M?|M|Mrs?|Ms|Dr|TV|[mnμµ][ML]")
+_NO_NAME = re.compile(r"[AP]M?|M|Mrs?|Ms|Dr|TV|MPs?|[GMk]Hz|mAh|[mnμµ][ML]")
 _SELDOM_NUMBERS = frozenset({"one", "once", "first", "second", "half", "quarter"})  # "at once"
 _OPENERS = frozenset(".!?:;\"“”'‘’`([-–—…*")
 _RUN = re.compile(r"[0-9]+|[^\W\d_]+")
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_CALENDAR = frozenset({*MONTHS, *_WEEKDAYS} - {"march", "may", "august"})
+_CALENDAR = frozenset({*MONTHS, *WEEKDAYS} - {"march", "may", "august"})
 _BOUNDS = wordings.phrases("at_least at_most more_than less_than fewer_than up_to nearly almost")
 _JARGON = word_set(
     "amr umr entity quantity polarity concession temporally mod li ord org rel quant"
@@ -88,7 +87,8 @@ def _numbers(evidence: Evidence) -> Iterator[Span]:
             end - start > 1 or words[start] not in _SELDOM_NUMBERS
         )
         is_free = evidence.explained.isdisjoint(range(start, end))
-        if is_certain and is_free and words[start] not in source.unowed:
+        is_pair = words.has(start - 1, ("the", "two")) and "and" in evidence.outline.labels
+        if is_certain and is_free and not is_pair and words[start] not in source.unowed:
             yield Span(start, end)
 
 
@@ -220,7 +220,7 @@ class _Labels:
     def unowed(self) -> set[str]:
         """Return the words of list numbers, `:wiki` links and concepts such as `one`."""
         free = (c for c in self._concepts if not c.constant or c.role in (":li", ":wiki"))
-        return {part for concept in free for part in pieces(plain(concept.text))}
+        return {part for c in free for part in (c.text, *pieces(plain(c.text)))}
 
     @cached_property
     def _parts(self) -> list[str]:

@@ -34,6 +34,7 @@ _NEGATES_THE_VERB = {
     "possible": re.compile(r"\bmight ?n[o']t\b"),
     "obligate": re.compile(r"\bmust ?n[o']t\b"),
 }
+_BEFORE_A_GAP = ("but", "and", ",")  # "I asked you to play jazz, not to order rice"
 _TO_THE_VERB = 3  # words after a "not" in which its verb stands
 _MOST_TRIED = 20
 _NEAREST = 3  # negative words on each side of a concept that are tried for it
@@ -59,7 +60,7 @@ def is_negative_form(word: str, concept: str) -> bool:
     return (
         is_opposite(word)
         or is_derived
-        or word.startswith(("un", "non", "disar", "disor", "discon"))
+        or word.startswith(("un", "non", "disar", "disor", "discon", "disus", "disprop"))
     )
 
 
@@ -116,6 +117,8 @@ class Negations:
         words, word = self._words, self._words[span.start]
         if word in ("nor", "neither") and self._items:
             return True
+        if word == "no" and (words[span.end] == "." or self._repeats_no(span)):
+            return words[span.end] != "." or words[span.end + 1].isdigit()  # "no. 3"
         # "Isn't it cold?" asks whether it is, and so does "It is cold, isn't it?"
         opens_question = span.start <= 1 or "," in (words[span.start - 1], words[span.start - 2])
         if opens_question and word.endswith("t") and word != "not" and self._outline.asks:
@@ -125,6 +128,11 @@ class Negations:
             for phrase in wordings.EMPTY_NEGATORS
             if word in phrase
         )
+
+    def _repeats_no(self, span: Span) -> bool:
+        """One negation is said twice in "has no leaves and no roots"."""
+        is_listed = self._words[span.start - 1] in ("and", ",") and "and" in self._outline.labels
+        return is_listed and any(self._words[each.start] == "no" for each in self.spans.values())
 
     def _negative_forms(self) -> dict[int, set[int]]:
         """Map each word like "unhappy" to the concepts that it negates, unless a node has it."""
@@ -183,7 +191,10 @@ class Negations:
         if not own or span.start in own:
             return True
         if self._words[span.start] == "without":
-            return min(own) > span.start or item.text in _TRANSPARENT
+            is_echo = min(own) < span.start and self._outline.counts[item.text] == 1
+            return (max(own) > span.start and not is_echo) or item.text in _TRANSPARENT
+        if self._words[span.start] == "not" and self._words[span.start - 1] in _BEFORE_A_GAP:
+            return True
         if not self._words[span.end - 1].endswith("t") or span.end - 2 in own:  # "could not"
             return True
         for place in range(span.end, span.end + _TO_THE_VERB):

@@ -97,6 +97,7 @@ class Quantities:
             yield from self._unspoken_one(item, noun)
         forms = [Form.CARDINAL, Form.LOOSE, *[Form.ORDINAL] * (noun is None)]
         holder = self._outline.concepts[item.head]
+        is_alone = noun == item.head and self._outline.label(holder.parent) not in _AROUND_A_NUMBER
         if noun is None or "multiple" in (holder.text, self._outline.label(holder.parent)):
             forms.append(Form.PLURAL)
         elif (
@@ -105,12 +106,15 @@ class Quantities:
         ):
             forms.append(Form.ORDINAL)  # "every third day"
         for span in [*self._with(value, *forms), *self._scaled_later(value)]:
-            if self._words[span.start - 1] == "minus" and value > 0 and noun is not None:
+            if value > 0 and noun is not None and self._follows_minus(span):
                 continue
             if noun is None:
                 yield from [span] * (self._is_times(span) or not self._is_frequency(item))
-            elif (fit := self._fit(span, noun, is_alone=item.role == ":quant")) is not None:
+            elif (fit := self._fit(span, noun, is_alone=is_alone)) is not None:
                 yield span._replace(strength=min(span.strength, fit))
+
+    def _follows_minus(self, span: Span) -> bool:
+        return self._words[span.start - 1] == "minus" and self._words[span.start - 2] != "or"
 
     def _is_frequency(self, item: Item) -> bool:
         holder = self._outline.concepts[item.head]
@@ -133,7 +137,7 @@ class Quantities:
     def _fit(self, span: Span, noun: int, *, is_alone: bool = False) -> float | None:
         """Rate a numeral by the first noun after it. None means that it counts something else.
 
-        `is_alone` says that it is no end of a range, which has to wait for its noun.
+        `is_alone` says that it has no range or unit whose noun it could share.
         """
         owners = self._evidence.owners
         if noun in owners.get(span.start - 1, ()) and not self._words[span.start - 1].isalpha():

@@ -10,6 +10,7 @@ from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.questions import ASKING, question_spans
 from fairseq_amr.grounding.rules import DERIVED, LIKELY
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS, is_light
+from fairseq_amr.text.derivation import is_opposite
 
 _RANGES = ("between", "value-interval", "date-interval")
 _CLAUSE = 12  # words after a connective that are read to see which clause it opens
@@ -26,7 +27,8 @@ def relation_spans(evidence: Evidence, item: Item) -> list[Span]:
     spans = evidence.find_wording(wordings.RELATIONS[key])
     if key in ("possible", "obligate"):  # "washable", "payable"
         endings = (n for n, word in enumerate(evidence.words) if word.endswith(("able", "ible")))
-        spans += (Span(n, n + 1, DERIVED) for n in endings if evidence.owners.get(n))
+        said = (n for n in endings if evidence.owners.get(n) or is_opposite(evidence.words[n]))
+        spans += (Span(place, place + 1, DERIVED) for place in said)
     if key in _RANGES and not _is_in_order(evidence, item.nodes[0]):
         return []
     return [] if _is_converse(evidence, item, key.replace("have-", ":")) else spans

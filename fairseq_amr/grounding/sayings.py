@@ -10,9 +10,10 @@ from collections.abc import Iterator
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.synonyms import other_words
-from fairseq_amr.grounding.vocabulary import adjectives_of
 from fairseq_amr.text.inflection import inflections
 from fairseq_amr.text.numbers import MONTHS, leading_word
+from fairseq_amr.text.stems import name_adjectives
+from fairseq_amr.text.word_tables import demonyms
 
 _NEGATIONS = ("not", "no", "never", "without", "cannot", "don't", "doesn't", "didn't", "can't")
 _MOST_PHRASES = 3  # of a row, whose commonest come first
@@ -24,7 +25,7 @@ def sayings(item: Item) -> Iterator[str]:
     if item.kind == "negation":
         yield from _NEGATIONS
     elif item.kind == "name":
-        yield from (text, *sorted(adjectives_of(text.lower())))
+        yield from (text, *sorted(demonyms(text.lower()) or name_adjectives(text.lower())))
     elif item.kind == "number":
         yield from _numbers(item)
     elif item.kind == "concept":

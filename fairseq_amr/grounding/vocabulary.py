@@ -44,6 +44,7 @@ _OTHER_NAMES = """
     argentina:argentinian spain:spaniard denmark:dane sweden:swede finland:finn poland:pole
     flanders:flemish venice:venetian naples:neapolitan cornwall:cornish islam:muslim judaism:jewish
     democratic_party:democrat republican_party:republican
+    antarctica:antarctic scotland:scot troy:trojan glasgow:glaswegian
     judaism:jew christianity:christian hinduism:hindu buddhism:buddhist catholicism:catholic
 """
 _OTHER_PAIRS = [pair.replace("_", " ").split(":") for pair in _OTHER_NAMES.split()]
@@ -78,11 +79,12 @@ def is_light(word: str) -> bool:
 def adjectives_of(name: str) -> frozenset[str]:
     """Return the words that may stand for a name. All are in lower case.
 
-    >>> sorted(adjectives_of("france")), "roman" in adjectives_of("rome")
-    (['french'], True)
+    >>> "french" in adjectives_of("france"), "roman" in adjectives_of("rome")
+    (True, True)
     """
     listed = demonyms(name) | {other for each, other in _OTHER_PAIRS if each == name}
-    # A guess must not be another country's adjective, as "Nigerian" would be for Niger.
-    root = re.sub("(ica|i?um|us|ia|[aeoy])$", "", name)
+    root = re.sub("(ica|i?um|ism|[aeu]?s|ia|[aeoy])$", "", name)
     guesses = name_adjectives(name) | {root + end for end in ("ese", "ine", "ic", "ian", "an")}
-    return listed or frozenset(guesses - all_demonyms() - {name})
+    guesses |= {root, root + "ist"} if name.endswith("ism") else {name + "er", name + "ern"}
+    # A guess must not be another country's adjective, as "Nigerian" would be for Niger.
+    return listed | (guesses - all_demonyms() - {name})

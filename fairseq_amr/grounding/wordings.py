@@ -117,5 +117,6 @@ WEAK_NEGATORS = phrases("""
 # A negative word in one of these negates nothing.
 EMPTY_NEGATORS = phrases("""
     not_only not_just no_matter or_not no_doubt nothing_but none_the_less why_not no_sooner
-    without_doubt not_to_mention no_wonder out_of_nowhere or_no no_more_than
+    without_doubt not_to_mention no_wonder out_of_nowhere or_no no_more_than no_later_than
+    or_without
 """)

@@ -11,6 +11,7 @@ MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
+WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 IMPLICIT_ONE = frozenset({"a", "an", "single", "another", "each", "every", "per"})
 
 _CARDINALS = (

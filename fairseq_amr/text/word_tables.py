@@ -20,6 +20,12 @@ def demonyms(country: str) -> frozenset[str]:
     return _table("demonyms.tsv").get(country, frozenset())
 
 
+def arguments_of(roleset: str) -> list[str] | None:
+    """Return the numbered roles of a roleset such as `give-up-07`, or None if PropBank lacks it."""
+    numbers = _table("rolesets.tsv").get(roleset)
+    return None if numbers is None else [f":ARG{n}" for n in sorted(numbers, key=int)]
+
+
 @cache
 def all_demonyms() -> frozenset[str]:
     return frozenset().union(*_table("demonyms.tsv").values())
