@@ -62,7 +62,7 @@ def _faithful_first(graph: Graph, hypotheses: list[Hypothesis]) -> list[Hypothes
     judge = Judge(graph)
 
     def charged(each: Hypothesis) -> Hypothesis:
-        grave, slight, _ = judge(each.sentence)
+        grave, slight, *_ = judge(each.sentence)
         return replace(each, score=each.score - _GRAVE * grave - _SLIGHT * slight)
 
     return sorted(map(charged, hypotheses), key=lambda each: -each.score)

@@ -26,6 +26,11 @@ _UMR_OTHER_LAYER = re.compile(r"#\s*(alignments?|document.level annotation)\s*:?
 _UMR_TIER = re.compile(r"([A-Z][\w ()-]*):(.*)")
 # UMR's other layers have no node but the `(s1s0 / sentence` of the document level.
 _SENTENCE_LEVEL_NODE = re.compile(r"\(\s*[^\s()/]+\s*/(?!\s*sentence\b)")
+_DEFINITION = re.compile(r"\(\s*([^\s()/]+)\s*/\s*[^\s()]+")
+_AUTHOR_MODALITY = re.compile(
+    r"\(\s*auth(?:or)?\s+:((?:full|partial|prt|neutral|neut)-?(?:aff|neg)\w*)\s+([^\s()]+)\s*\)",
+    re.IGNORECASE,
+)
 
 
 def penman_entries(lines: Iterable[str], source: str) -> Iterator[RawEntry]:
@@ -59,6 +64,7 @@ class _Draft:
         self.depth = 0
         self.awaits_value = False
         self.size = 0
+        self.modal_strengths: dict[str, str] = {}  # by variable, from UMR's document level
 
 
 class _Splitter:
@@ -86,6 +92,8 @@ class _Splitter:
             self._umr_part = None if self._umr_part == "other" else self._umr_part
             for part in _split_between_graphs(line):
                 self._read_body(number, part, following)
+        else:
+            self._draft.modal_strengths.update(_author_modality(text))
         self._after_blank = False
         self._draft.size += len(line)
         if self._draft.size > limits.MAX_ENTRY_CHARACTERS:
@@ -97,6 +105,7 @@ class _Splitter:
     def end_entry(self) -> None:
         entry, fields = self._draft.entry, self._draft.fields
         if fields or entry.body or entry.fault:
+            entry.body = _with_modal_strengths(entry.body, self._draft.modal_strengths)
             entry.id = fields.get("id", [""])[0] or None
             entry.sentences = fields.get("snt") or fields.get("tok", [])
             # Among bare graphs, a line such as "FAILED" may well stand for one.
@@ -169,6 +178,28 @@ class _Splitter:
     def _keep_comments(self) -> None:
         self._draft.entry.comments += self._comments
         self._comments.clear()
+
+
+def _author_modality(line: str) -> Iterator[tuple[str, str]]:
+    """Yield each event that the author denies or doubts, with its modal strength."""
+    for strength, variable in _AUTHOR_MODALITY.findall(line):
+        if strength.lower() not in ("full-affirmative", "fullaff"):
+            yield variable, strength
+
+
+def _with_modal_strengths(
+    body: list[tuple[int, str]], strengths: dict[str, str]
+) -> list[tuple[int, str]]:
+    """Write document-level strengths into a graph, unless it has its own."""
+    if not strengths or any(re.search(":mod(al-strength|str)", line) for _, line in body):
+        return body
+
+    def marked(node: re.Match[str]) -> str:
+        return (
+            f"{node[0]} :modal-strength {strengths[node[1]]}" if node[1] in strengths else node[0]
+        )
+
+    return [(number, _DEFINITION.sub(marked, line)) for number, line in body]
 
 
 def metadata_fields(comment: str) -> list[tuple[str, str]]:

@@ -15,12 +15,11 @@ from collections.abc import Iterable, Iterator
 from fairseq_amr.graph import inventory
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.normalize import without_sense
-from fairseq_amr.graph.roles import uninverted
+from fairseq_amr.graph.roles import ARGUMENT, uninverted
 from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.text.numbers import WEEKDAYS
 from fairseq_amr.text.word_tables import arguments_of
 
-_ARGUMENT = re.compile(r":ARG[0-9]+")
 _FACTS = ("name", "number", "negation")
 # Each of these frames says nothing unless it has one of these arguments.
 _NEEDED = {
@@ -58,7 +57,7 @@ def _of_frames(graph: Graph) -> Iterator[str]:
     arguments: dict[int, Counter[str]] = defaultdict(Counter)
     for source, role, target in graph.edges:
         forward = uninverted(role)
-        if _ARGUMENT.fullmatch(forward or role):
+        if ARGUMENT.fullmatch(forward or role):
             arguments[target if forward else source][forward or role] += 1
     for number, node in enumerate(graph.nodes):
         label, given = node.label, arguments[number]

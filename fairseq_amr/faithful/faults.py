@@ -2,8 +2,8 @@
 
 >>> from fairseq_amr.graph.line import decode_line
 >>> judge = Judge(decode_line("( eat :polarity - :ARG1 ( fig :quant 2 ) )".split()))
->>> judge("Don't eat two figs."), judge("Eat three.")
-(Faults(grave=0, slight=0, doubts=0), Faults(grave=3, slight=1, doubts=0))
+>>> judge("Don't eat two figs.").total, judge("Eat three.")
+(0, Faults(grave=3, slight=1, doubts=0, total=4))
 """
 
 from collections.abc import Callable
@@ -20,6 +20,7 @@ class Faults(NamedTuple):
     grave: int  # loops, and facts that are missing or added: names, numbers, negations, relations
     slight: float  # concepts, pronouns and hints that are missing or added
     doubts: int  # what the report lets pass: a spare word, or a relation that is barely said
+    total: int  # all that the report lists
 
 
 class Judge:
@@ -37,4 +38,5 @@ class Judge:
             grave=sum(kind not in _SLIGHT for kind in kinds),
             slight=slight + sum(each.kind in _SLIGHT for each in added),
             doubts=sum(0 < each <= LIKELY for each in strengths) + len(found.spare_words()),
+            total=len(kinds),
         )

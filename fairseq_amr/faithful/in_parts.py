@@ -30,7 +30,7 @@ def plan(graph: Traced, fits: Callable[[Graph], bool], *, freely: bool) -> list[
             if not pieces:
                 raise InputError(
                     f"the graph is too large for this model: a part of {len(part.origins):,} nodes "
-                    "has no conjunction to divide it at; write it as several sentences"
+                    "cannot be divided without changing its meaning; write it as several sentences"
                 )
         pending += (part.through(piece) for piece in reversed(pieces))
         if not pieces:

@@ -15,8 +15,8 @@ UMR or docAMR. A model that has seen only one of those forms says the others wro
 from fairseq_amr.graph.branch_order import in_fixed_order
 from fairseq_amr.graph.draft import Draft, Traced
 from fairseq_amr.graph.graph import Graph
-from fairseq_amr.graph.reifications import dereify, raise_main_clauses, spell_out_causes
-from fairseq_amr.graph.umr import rewrite_document, rewrite_umr
+from fairseq_amr.graph.reifications import dereify, raise_main_clauses, spell_out_frames
+from fairseq_amr.graph.umr import rename_umr, rewrite_document, rewrite_umr
 
 
 def canonical(graph: Graph) -> Traced:
@@ -29,6 +29,8 @@ def canonical(graph: Graph) -> Traced:
 
 def _as_plain_amr(graph: Graph) -> Traced:
     draft = Draft(graph)
-    for step in (rewrite_document, rewrite_umr, spell_out_causes, dereify, raise_main_clauses):
+    # Twice, because a UMR role may be reified, and may also keep a frame from becoming a role.
+    steps = (rewrite_document, rename_umr, dereify, rewrite_umr, rename_umr, spell_out_frames)
+    for step in (*steps, dereify, raise_main_clauses):
         step(draft)
     return draft.finish()

@@ -8,15 +8,13 @@
 ('( go :time ( now ) )', (0, 2))
 """
 
-import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from fairseq_amr.graph.graph import Edge, Graph, Node
 from fairseq_amr.graph.normalize import without_sense
-
-_ARGUMENT = re.compile(r":ARG[0-9]+")
+from fairseq_amr.graph.roles import heads_a_clause
 
 
 class Traced(NamedTuple):
@@ -87,9 +85,11 @@ class Vertex:
     @property
     def is_predicate(self) -> bool:
         """Tell whether it has a sense or arguments, and so could head a clause."""
-        return self.lemma != self.label or any(
-            _ARGUMENT.fullmatch(each.role) or each.role == ":domain" for each in self.branches
-        )
+        return self.lemma != self.label or self.has_arguments
+
+    @property
+    def has_arguments(self) -> bool:
+        return any(heads_a_clause(branch.role) for branch in self.branches)
 
     def under(self, *roles: str) -> list[Branch]:
         return [branch for branch in self.branches if branch.role in roles]

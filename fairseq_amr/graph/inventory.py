@@ -104,6 +104,32 @@ UMR_PARTICIPANTS = {
     ":recipient": (":ARG2", ":beneficiary"),
 }
 
+# With these verbs the stimulus is the subject: "the noise annoys me", against "I fear the noise".
+STIMULUS_FIRST = word_set(
+    """
+    alarm amaze amuse anger annoy astonish bore bother comfort confuse delight depress disappoint
+    disgust distress disturb embarrass excite fascinate frighten frustrate horrify hurt impress
+    interest irritate offend please puzzle sadden satisfy scare shock startle surprise terrify
+    thrill tire trouble upset worry
+    """
+)
+
+# Roles that AMR writes with a frame: that frame, its argument for the source, and for the target.
+FRAMED_ROLES = {
+    ":cause": ("cause-01", ":ARG1", ":ARG0"),
+    ":substitute": ("instead-of-91", ":ARG1", ":ARG2"),
+    ":subtraction": ("except-01", ":ARG2", ":ARG1"),
+}
+
+
+def reification_of(lemma: str) -> Reification | None:
+    """Look up a `-91` frame of AMR, or one that reifies a role of UMR."""
+    role = ":" + lemma.removeprefix("have-")
+    if lemma.startswith("have-") and (role in UMR_PARTICIPANTS or role == ":modal-strength"):
+        return Reification(role)
+    return REIFICATIONS.get(lemma)
+
+
 _SHIFTED = {f":ARG{number + 1}": f":ARG{number}" for number in range(5)}
 _CAUSE_FIRST = {":ARG1": ":ARG0", ":ARG2": ":ARG1"}
 

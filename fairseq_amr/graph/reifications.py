@@ -19,13 +19,19 @@ from fairseq_amr.graph.inventory import Reification
 from fairseq_amr.graph.roles import NUMBERED_ROLE, inverted, uninverted
 from fairseq_amr.text.words import word_set
 
-_OF_CLAUSES = frozenset({":polarity", ":condition", ":concession", ":mode", ":polite", ":li"})
-# Said of a thing, these are the verb of their clause: "is on", "is from", "has" and "is named".
+_OF_CLAUSES = word_set(":polarity :condition :concession :mode :polite :li :modal-strength")
+# Said of a thing, these are the verb of their clause: "is on", "is from", "has" and so on.
 _COPULAS = frozenset({":location", ":source"})
-_VERBS = {":part": ("have-03", ":ARG0", ":ARG1"), ":name": ("name-01", ":ARG1", ":ARG2")}
+_VERBS = {
+    ":part": ("have-03", ":ARG0", ":ARG1"),
+    ":name": ("name-01", ":ARG1", ":ARG2"),
+    ":destination": ("head-02", ":ARG0", ":ARG1"),
+}
+_OVER_TWO_CLAUSES = ("have-condition", "have-concession", "instead-of")
 _CONJUNCTIONS = frozenset({"and", "or", inventory.SENTENCES})
 _REPORTS = word_set(
-    "announce argue believe claim explain know report say state tell think warn write"
+    "announce argue believe claim explain know likely possible report say state tell think warn "
+    "write"
 )
 
 
@@ -34,7 +40,7 @@ def dereify(draft: Draft) -> None:
         if frame.constant or len(frame.arrivals) != 1:
             continue
         (arrival,) = frame.arrivals
-        if reification := inventory.REIFICATIONS.get(frame.lemma):
+        if reification := inventory.reification_of(frame.lemma):
             if uninverted(arrival.role):
                 _from_modifier(arrival, reification)
             else:
@@ -72,18 +78,16 @@ def _from_head(arrival: Branch, reification: Reification, *, is_root: bool) -> N
     if not (source and target) or source.target.constant:
         return
     others = [branch for branch in frame.branches if branch not in (source, target)]
-    # In AMR, a time or a cause of a negated event is already that of its not happening.
-    if others and (role != ":polarity" or frame.one(":polarity")):
-        return
     subject, value = source.target, target.target
-    if _is_clause(subject) or role in _OF_CLAUSES:
-        head = subject
-    elif role == ":mod" and not value.constant:
+    if role == ":mod" and not (subject.has_arguments or value.constant):
         head, role, value = value, ":domain", subject
-    elif role in _VERBS:
+    elif role in _VERBS and not _is_clause(subject):
         frame.label, source.role, target.role = _VERBS[role]
         return
-    elif is_root and role not in _COPULAS:
+    # In AMR, a time or a cause of a negated event is already that of its not happening.
+    elif others and (role != ":polarity" or frame.one(":polarity")):
+        return
+    elif _is_clause(subject) or role in _OF_CLAUSES or (is_root and role not in _COPULAS):
         head = subject
     else:
         return
@@ -103,15 +107,18 @@ def _is_clause(vertex: Vertex) -> bool:
     return vertex.is_predicate
 
 
-def spell_out_causes(draft: Draft) -> None:
-    """Write `:cause`, which is a shortcut in AMR and a role in UMR, with `cause-01`."""
+def spell_out_frames(draft: Draft) -> None:
+    """Write `:cause`, which is a shortcut in AMR and a role in UMR, with `cause-01`, and so on."""
     for vertex in draft.vertices():
-        for branch in vertex.under(":cause", ":cause-of"):
-            own, other = (":ARG1", ":ARG0") if branch.role == ":cause" else (":ARG0", ":ARG1")
-            frame = Vertex("cause-01", vertex.origin)
-            frame.link(other, branch.target)
-            branch.role = inverted(own)
-            branch.point_at(frame)
+        for branch in list(vertex.branches):
+            forward = uninverted(branch.role)
+            if (forward or branch.role) in inventory.FRAMED_ROLES:
+                label, *roles = inventory.FRAMED_ROLES[forward or branch.role]
+                own, other = roles[::-1] if forward else roles
+                frame = Vertex(label, (vertex if forward else branch.target).origin)
+                frame.link(other, branch.target)
+                branch.role = inverted(own)
+                branch.point_at(frame)
 
 
 def raise_main_clauses(draft: Draft) -> None:
@@ -132,6 +139,8 @@ def _turn(slot: Branch, turned: set[Vertex]) -> bool:
             role = inverted(branch.role)
         elif (branch.role, main.label) == (":ARG0-of", "cause-01") and main.one(":ARG1"):
             role = ":ARG0"
+        elif branch.role == ":ARG2-of" and main.lemma in _OVER_TWO_CLAUSES and main.one(":ARG1"):
+            role = ":ARG2"
         else:
             continue
         branch.cut()
@@ -142,7 +151,7 @@ def _turn(slot: Branch, turned: set[Vertex]) -> bool:
 
 
 def _statements(draft: Draft) -> Iterator[Branch]:
-    """Find the branches to what is stated or reported. Elsewhere a turn could change the sense."""
+    """Find the branches to what is stated, hedged or reported. Only there is a turn safe."""
     slots, seen = list(draft.top.branches), set()
     for slot in slots:
         yield slot

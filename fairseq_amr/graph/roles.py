@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from fairseq_amr.graph.graph import Edge
 
 NUMBERED_ROLE = re.compile(r"(:op|:snt)([0-9]{1,9})")  # of the items of a list
-_ARGUMENT = re.compile(r":arg(?=\d)")
+ARGUMENT = re.compile(r":ARG[0-9]+")
+_LOWER_CASE_ARGUMENT = re.compile(r":arg(?=\d)")
 _NOT_INVERSE = {":consist-of", ":prep-on-behalf-of", ":prep-out-of"}
 
 
@@ -16,7 +17,7 @@ def canonical_role(role: str) -> str:
     >>> canonical_role(":arg0-OF"), canonical_role(":NAME")
     (':ARG0-of', ':name')
     """
-    return _ARGUMENT.sub(":ARG", role.lower())
+    return _LOWER_CASE_ARGUMENT.sub(":ARG", role.lower())
 
 
 def uninverted(role: str) -> str | None:
@@ -27,6 +28,11 @@ def uninverted(role: str) -> str | None:
     """
     is_inverse = role.endswith("-of") and role not in _NOT_INVERSE and role != ":-of"
     return role.removesuffix("-of") if is_inverse else None
+
+
+def heads_a_clause(role: str) -> bool:
+    """Tell whether a node with this role has a subject or an object."""
+    return role == ":domain" or ARGUMENT.fullmatch(role) is not None
 
 
 def inverted(role: str) -> str:

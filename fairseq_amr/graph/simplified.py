@@ -35,7 +35,7 @@ def parse_simplified(text: str) -> Graph:
             label = _label(value)
             # The format does not mark constants, but AMR has them only in these places.
             named = nodes[path[-1]].label == "name" or role in (":mode", ":wiki", ":value")
-            label = checked(role_of_value(nodes[path[-1]], role), Node(label)).label
+            label = checked(role_of_value(nodes[path[-1]], role), Node(label, constant=True)).label
             nodes.append(Node(label, named or bool(_NUMBER_OR_SIGN.fullmatch(label))))
     if len(path) > 1:
         raise InputError(f"the graph is never closed: {len(path) - 1} ')' missing")

@@ -3,6 +3,7 @@
 >>> from fairseq_amr.graph.line import decode_line, encode_line
 >>> line = "( go-02 :ARG0 ( person :refer-person 1st ) :aspect state :modstr FullNeg )"
 >>> draft = Draft(decode_line(line.split()))
+>>> rename_umr(draft)
 >>> rewrite_umr(draft)
 >>> print(*encode_line(draft.finish().graph))
 ( go-02 :ARG0 ( i ) :polarity - )
@@ -19,28 +20,39 @@ _MANY = frozenset(
 )
 _DEGREES = {"intensifier": "very", "downtoner": "somewhat"}
 _POINTERS = (":quote", ":modal-predicate", ":modpred")  # each repeats an edge, backwards
+_UNMARKED = (":aspect", ":refer-definiteness", ":ref-definiteness")
+_DEFAULTS = ((":polarity", "+"), (":polite", "-"))
 _UNASSERTED = (":purpose", ":condition")
 _THIRD_PERSONS = frozenset({"he", "she", "it", "they"})
 
 
-def rewrite_umr(draft: Draft) -> None:
+def rename_umr(draft: Draft) -> None:
+    """Give UMR's roles and concepts their names in AMR, and drop what English does not mark."""
     vertices = draft.vertices()
     for vertex in vertices:
         _rename_roles(vertex)
     for vertex in vertices:
         _rename_concept(vertex)
-    for vertex in vertices:
+        _drop_what_english_does_not_mark(vertex)
+
+
+def rewrite_umr(draft: Draft) -> None:
+    """Say UMR's participants, persons and modal strengths as AMR does."""
+    for vertex in draft.vertices():
         if not vertex.constant:
             _number_participants(vertex)
             _say_person_and_number(vertex)
             _say_modality(vertex)
-            _drop_what_english_does_not_mark(vertex)
 
 
 def rewrite_document(draft: Draft) -> None:
     root = draft.root
     if root.label == "document" and any(each.role == ":snt1" for each in root.branches):
         root.label = inventory.SENTENCES
+    for vertex in draft.vertices():
+        if vertex.label == "coref-entity" and (mentions := vertex.under(":ref")):
+            named = (each for each in mentions if each.target.one(":name"))
+            replace(vertex, next(named, mentions[0]).target)
     for vertex in draft.vertices():
         for branch in vertex.under(":same-as"):
             other = branch.target
@@ -54,11 +66,14 @@ def rewrite_document(draft: Draft) -> None:
 
 
 def _rename_roles(vertex: Vertex) -> None:
-    for branch in vertex.branches:
+    for branch in list(vertex.branches):
         if branch.role in inventory.UMR_ROLES:
             branch.role = inventory.UMR_ROLES[branch.role]
         elif (forward := uninverted(branch.role)) in inventory.UMR_ROLES:
             branch.role = inverted(inventory.UMR_ROLES[forward])
+        elif branch.role == ":apprehensive" and not branch.target.constant:  # "lest"
+            branch.role = ":purpose"
+            branch.target.link(":polarity", Vertex("-", branch.target.origin, constant=True))
         value = branch.target
         if branch.role in (":degree", ":ARG2") and value.label.lower() in _DEGREES:
             if value.constant or branch.role == ":degree":
@@ -83,8 +98,11 @@ def _number_participants(vertex: Vertex) -> None:
     arguments = {branch: branch.role for branch in vertex.branches}
     arguments |= {branch: role for branch in vertex.arrivals if (role := uninverted(branch.role))}
     taken = set(arguments.values())
-    for role in (each for each in inventory.UMR_PARTICIPANTS if each in taken):
-        choices = inventory.UMR_PARTICIPANTS[role]
+    table = inventory.UMR_PARTICIPANTS
+    if vertex.lemma in inventory.STIMULUS_FIRST:
+        table = table | {":experiencer": (":ARG1", ":ARG2"), ":stimulus": (":ARG0", ":ARG2")}
+    for role in (each for each in table if each in taken):
+        choices = table[role]
         choice = next((each for each in choices if each not in taken), choices[-1])
         taken = taken | {choice}
         for branch in (each for each in arguments if arguments[each] == role):
@@ -148,11 +166,9 @@ def _asserts_nothing(vertex: Vertex) -> bool:
 
 
 def _drop_what_english_does_not_mark(vertex: Vertex) -> None:
-    for branch in vertex.under(":aspect", ":polarity", *_POINTERS):
-        if branch.role in _POINTERS:
-            if len(branch.target.arrivals) > 1:
-                branch.cut()
-        elif branch.role == ":aspect" or branch.target.label == "+":
+    for branch in list(vertex.branches):
+        is_repeat = branch.role in _POINTERS and len(branch.target.arrivals) > 1
+        if is_repeat or branch.role in _UNMARKED or (branch.role, branch.target.label) in _DEFAULTS:
             branch.cut()
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Edge, Graph, Node
-from fairseq_amr.graph.inventory import REIFICATIONS
+from fairseq_amr.graph.inventory import reification_of
 from fairseq_amr.graph.normalize import without_sense
 
 _DASHES = frozenset("‐‑‒–—―−﹣－")  # what word processors and PDF files make of a hyphen
@@ -27,14 +27,17 @@ class Modality(NamedTuple):
 
 def role_of_value(source: Node, role: str) -> str:
     """Return the role that an edge's target fills, also where that role is reified."""
-    reification = REIFICATIONS.get(without_sense(source))
+    reification = reification_of(without_sense(source))
     return reification.role if reification and role == reification.target else role
 
 
 def checked(role: str, value: Node) -> Node:
     """Return the value of a role in its usual spelling. Raises InputError if it is not legal."""
     if role == ":polarity":
-        return value._replace(label=polarity(value.label))
+        label = polarity(value.label)
+        if label in ("-", "+") and not value.constant:
+            raise InputError(f"write `:polarity {label}` without brackets or a variable")
+        return value._replace(label=label)
     if role in (":modal-strength", ":modstr"):
         modal_strength(value.label)
     is_dash = value.constant and value.label in _DASHES

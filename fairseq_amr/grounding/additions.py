@@ -7,17 +7,19 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import groupby
 from typing import NamedTuple
 
 from fairseq_amr.graph import inventory
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS, is_light, is_ordinary
+from fairseq_amr.grounding.word_order import exchanged_roles
 from fairseq_amr.text.inflection import word_classes
 from fairseq_amr.text.numbers import MONTHS, WEEKDAYS
 from fairseq_amr.text.numerals import Form
 from fairseq_amr.text.sentence import pieces, plain
-from fairseq_amr.text.stems import stem
+from fairseq_amr.text.stems import lemmas, stem
 from fairseq_amr.text.words import word_set
 
 _NO_NAME = re.compile(r"[AP]M?|M|Mrs?|Ms|Dr|TV|MPs?|[GMk]Hz|mAh|[mnμµ][ML]")
@@ -25,7 +27,8 @@ _SELDOM_NUMBERS = frozenset({"one", "once", "first", "second", "half", "quarter"
 _OPENERS = frozenset(".!?:;\"“”'‘’`([-–—…*")
 _RUN = re.compile(r"[0-9]+|[^\W\d_]+")
 _CALENDAR = frozenset({*MONTHS, *WEEKDAYS} - {"march", "may", "august"})
-_BOUNDS = wordings.phrases("at_least at_most more_than less_than fewer_than up_to nearly almost")
+_BOUNDS = [*(p for each in wordings.BOUNDS.values() for p in each.sure), ("nearly",), ("almost",)]
+_TIME_UNITS = word_set("second minute hour day week month year decade century")
 _JARGON = word_set(
     "amr umr entity quantity polarity concession temporally mod li ord org rel quant"
 )
@@ -33,27 +36,26 @@ _COMPARISONS = word_set(
     ":compared-to more less most prefer rather instead-of other differ except times product-of only"
     " before after over under"
 ).union(wordings.BOUNDS)
-_CONNECTIVES = wordings.phrases("although despite because unless if")
+_OPEN_A_QUESTION = word_set("do does did is are was were has have will")
 _NO_CONDITIONS = wordings.phrases("as_if if_only if_you_please even_if")
 _LOOP = re.compile(r"(?<!\S)(\S+(?: \S+){0,7}?)(?: \1(?!\S)){2}")  # three times running
 
 
 class Addition(NamedTuple):
-    kind: str  # concept, pronoun, name, number, negation, bound, unit, relation or loop
+    kind: str  # concept, pronoun, name, number, negation, bound, unit, relation, roles or loop
     text: str
     start: int  # in code points of the sentence
     end: int
 
 
 def additions(evidence: Evidence, negations: Sequence[Span]) -> list[Addition]:
-    words = evidence.words
     found: dict[int, Addition] = {}
     seen: set[int] = set()
     for kind, spans in (
         ("negation", negations),
         ("number", _numbers(evidence)),
         ("bound", _bounds(evidence)),
-        ("unit", _unexplained(evidence, evidence.find(wordings.PERCENT[:3]))),
+        ("unit", evidence.unexplained(evidence.find(wordings.PERCENT[:3]))),
         ("name", _names(evidence)),
         ("concept", _marks_of_grammar(evidence)),
         ("concept", _concepts(evidence)),
@@ -61,23 +63,18 @@ def additions(evidence: Evidence, negations: Sequence[Span]) -> list[Addition]:
         ("relation", _connectives(evidence)),
         ("pronoun", _speakers(evidence)),
     ):
-        for start, end, _ in spans:
-            if seen.isdisjoint(range(start, end)):
-                seen.update(range(start, end))
-                text = words.surface(start, end)
-                found[start] = Addition(
-                    kind, text, words.starts[start], words.starts[start] + len(text)
-                )
-    loops = (
-        Addition("loop", text, words.starts[span.start], words.starts[span.start] + len(text))
-        for span in _loops(evidence)
-        for text in [words.surface(span.start, span.end)]
-    )
-    return sorted([*found.values(), *loops], key=lambda each: each.start)
+        for span in spans:
+            if seen.isdisjoint(span.places):
+                seen.update(span.places)
+                found[span.start] = _addition(evidence, kind, span)
+    whole = (("loop", _loops(evidence)), ("roles", exchanged_roles(evidence)))
+    others = (_addition(evidence, kind, span) for kind, spans in whole for span in spans)
+    return sorted([*found.values(), *others], key=lambda each: each.start)
 
 
-def _unexplained(evidence: Evidence, spans: Iterator[Span]) -> Iterator[Span]:
-    return (span for span in spans if evidence.explained.isdisjoint(span.places))
+def _addition(evidence: Evidence, kind: str, span: Span) -> Addition:
+    text, start = evidence.words.surface(span.start, span.end), evidence.words.starts[span.start]
+    return Addition(kind, text, start, start + len(text))
 
 
 def _numbers(evidence: Evidence) -> Iterator[Span]:
@@ -93,9 +90,13 @@ def _numbers(evidence: Evidence) -> Iterator[Span]:
 
 
 def _bounds(evidence: Evidence) -> Iterator[Span]:
-    numbers = {numeral.start for numeral in evidence.numerals if numeral.form is Form.CARDINAL}
-    for span in _unexplained(evidence, evidence.find(_BOUNDS)):
-        if span.end + (not evidence.words[span.end].isalnum()) in numbers:
+    """Find a bound before a number. "Over three days" is none."""
+    words = evidence.words
+    ends = {each.start: each.end for each in evidence.numerals if each.form is Form.CARDINAL}
+    for span in evidence.unexplained(evidence.find(_BOUNDS)):
+        end = ends.get(span.end + (words[span.end] in ("$", "£", "€")))
+        is_period = end and len(span.places) == 1 and not _TIME_UNITS.isdisjoint(lemmas(words[end]))
+        if end and not is_period and words[span.start] != "within":
             yield span
 
 
@@ -149,11 +150,17 @@ def _concepts(evidence: Evidence) -> list[Span]:
 
 
 def _connectives(evidence: Evidence) -> Iterator[Span]:
+    """Find a connective, a modal or a question that the graph does not ask for."""
+    outline, words = evidence.outline, evidence.words
     idioms = {place for span in evidence.find(_NO_CONDITIONS) for place in span.places}
-    for span in _unexplained(evidence, evidence.find(_CONNECTIVES)):
-        is_whether = evidence.words[span.start] == "if" and evidence.outline.asks
-        if not (is_whether or span.start in idioms):
-            yield span
+    wanted = wordings.phrases("although despite because unless" + " if" * (not outline.asks))
+    if not (outline.asks or "that" in words or "what" in words):  # "asks that it should"
+        wanted += wordings.phrases("might must should")
+    if "and" in outline.labels and "and" not in words and ":polarity" not in outline.counts:
+        wanted += (("or",),)
+    if words[0] in _OPEN_A_QUESTION and not (outline.asks or ":mode" in outline.counts):
+        wanted += (("?",),)
+    return (s for s in evidence.unexplained(evidence.find(wanted)) if s.start not in idioms)
 
 
 def _repeats(evidence: Evidence) -> Iterator[Span]:
@@ -176,7 +183,7 @@ def _speakers(evidence: Evidence) -> Iterator[Span]:
     if "say" in labels or any(mark in evidence.words for mark in "\"“'"):
         return iter(())
     words = "i me my" + " we our" * ("i" not in labels) + " you your" * ("imperative" not in labels)
-    return _unexplained(evidence, evidence.find(wordings.phrases(words)))
+    return evidence.unexplained(evidence.find(wordings.phrases(words)))
 
 
 def _marks_of_grammar(evidence: Evidence) -> Iterator[Span]:
@@ -190,11 +197,15 @@ def _marks_of_grammar(evidence: Evidence) -> Iterator[Span]:
         terms.add("please")
     if _COMPARISONS.isdisjoint(evidence.outline.counts):
         terms.add("than")
-    return _unexplained(evidence, evidence.find((term,) for term in terms))
+    return evidence.unexplained(evidence.find((term,) for term in terms))
 
 
 def _loops(evidence: Evidence) -> Iterator[Span]:
     """A graph can ask for "ha ha ha", with a node for each."""
+    for mark, group in groupby(enumerate(evidence.words), key=lambda each: each[1]):
+        run = [place for place, _ in group]
+        if len(run) > 3 and not (mark[:1].isalnum() or run[0] in evidence.explained):
+            yield Span(run[0], run[-1] + 1)
     places = [place for place, word in enumerate(evidence.words) if word[:1].isalnum()]
     text = " ".join(evidence.words[place] for place in places)
     for found in _LOOP.finditer(text):

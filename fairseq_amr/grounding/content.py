@@ -7,6 +7,7 @@
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -32,6 +33,7 @@ class Item(NamedTuple):
     nodes: tuple[int, ...]  # a name has those of its parts, and a negation its `-`
     role: str = ""  # of the edge that it comes from, if it is a constant or a role
     head: int = -1  # that edge's source
+    turn: float = 0.0  # its place among the graph's items with this text, from 0 to 1
 
 
 def content_of(graph: Graph) -> list[Item]:
@@ -47,6 +49,10 @@ def content_of(graph: Graph) -> list[Item]:
         is_named = any(edge.role == ":name" for edge in outgoing[node])
         if not (graph.nodes[node].constant or is_named) and (kind := _kind(label.lower())):
             items.append(Item(kind, "percent" if kind == "unit" else label, (node,)))
+    totals, earlier = Counter(item.text for item in items), Counter[str]()
+    for place, item in enumerate(items):
+        items[place] = item._replace(turn=earlier[item.text] / max(totals[item.text] - 1, 1))
+        earlier[item.text] += 1
     return items
 
 
@@ -73,8 +79,8 @@ def _of_edge(graph: Graph, outgoing: list[list[Edge]], edge: Edge) -> Iterator[I
         yield Item("negation", without_sense(graph.nodes[source]), (target,), meant, source)
     elif label in inventory.HINTS.get(role, ()):
         yield Item("hint", label, (target,), role, source)
-    elif label == inventory.QUESTION:
-        yield Item("relation", label, (target,))
+    elif label == inventory.QUESTION or (role, label) == (":mode", "interrogative"):
+        yield Item("relation", inventory.QUESTION, (target,))
     elif meant in _NO_WORDS or label in ("-", "+"):
         return
     elif _NUMBER.fullmatch(label):

@@ -1,10 +1,10 @@
 """One sentence beside one graph: what every kind of match needs to know of the two."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from fairseq_amr.graph.graph import Edge, Graph
 from fairseq_amr.grounding.concepts import concepts_of
@@ -15,8 +15,10 @@ from fairseq_amr.text.numerals import Numeral, numerals_in
 from fairseq_amr.text.sentence import Words
 from fairseq_amr.text.stems import lemmas
 
-MOST_PLACES = 200  # of one phrase or number that are tried, which keeps the work near linear
+_MOST_PLACES = 50  # of one phrase that are tried
 _QUESTIONS = ("amr-unknown", "amr-choice", "interrogative", "request-confirmation")
+_MOST_SPANS = 16
+_T = TypeVar("_T")
 _NEAREST = 40  # nodes that stand for a branch
 
 
@@ -30,6 +32,14 @@ class Span(NamedTuple):
     @property
     def places(self) -> range:
         return range(self.start, self.end)
+
+
+def in_turn(spans: Sequence[_T], turn: float) -> Sequence[_T]:
+    """Return a few of many equal spans: the early ones for an item whose turn is near 0, and the
+    late ones for one near 1. This keeps the work linear where a graph repeats itself.
+    """
+    first = int(turn * max(len(spans) - _MOST_SPANS, 0))
+    return spans[first : first + _MOST_SPANS]
 
 
 class Outline:
@@ -84,6 +94,9 @@ class Evidence:
                 for place in span.places:
                     self.owners[place].update(nodes)
 
+    def unexplained(self, spans: Iterable[Span]) -> Iterator[Span]:
+        return (span for span in spans if self.explained.isdisjoint(span.places))
+
     def is_spare(self, place: int) -> bool:
         """Tell whether a place holds a content word that nothing in the graph accounts for."""
         word = self.words[place]
@@ -100,14 +113,15 @@ class Evidence:
     def _places(self) -> dict[str, list[int]]:
         places = defaultdict(list)
         for place, word in enumerate(self.words):
-            for form in {word, *lemmas(word)} if len(word) > 2 else {word}:
+            forms = {word, *lemmas(word)} if len(word) > 2 else {word}
+            for form in forms | {word.lstrip("0123456789.,") or word}:  # the unit of "5mg"
                 places[form].append(place)
         return places
 
     def find(self, phrases: Iterable[Phrase], strength: float = SAME) -> Iterator[Span]:
         """Yield the spans of these phrases. The first word of each may be inflected."""
         for first, *rest in phrases:
-            for start in self._places.get(first, ())[:MOST_PLACES]:
+            for start in self._places.get(first, ())[:_MOST_PLACES]:
                 if self.words.has(start + 1, rest):
                     yield Span(start, start + 1 + len(rest), strength)
 

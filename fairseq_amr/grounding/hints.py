@@ -48,6 +48,8 @@ def _tense(evidence: Evidence, place: int, lemma: str) -> str | None:
 
 def _number(evidence: Evidence, place: int, lemma: str) -> str | None:
     word, plural = evidence.words[place], inflections(lemma, "noun").get("NNS")
+    if word == "people":
+        return "plural" if lemma == "person" else None
     if plural in (None, lemma):  # "sheep"
         return None
     return "singular" if word == lemma else "plural" if word == plural else None

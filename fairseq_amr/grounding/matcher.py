@@ -18,7 +18,7 @@ from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.additions import Addition, additions, spare_words
 from fairseq_amr.grounding.content import Item, content_of
-from fairseq_amr.grounding.evidence import Evidence, Outline, Span
+from fairseq_amr.grounding.evidence import Evidence, Outline, Span, in_turn
 from fairseq_amr.grounding.hints import is_obeyed
 from fairseq_amr.grounding.implied import is_implied
 from fairseq_amr.grounding.lexical import record_concepts, record_guesses
@@ -61,9 +61,9 @@ class Grounding:
         self._match_concepts()
         self._match_numbers()
         for item in self._of_kind("bound"):
-            self._record(item, bound_spans(evidence, item))
+            self._record_best(item, bound_spans(evidence, item))
         for item in self._of_kind("relation"):
-            self._record(item, relation_spans(evidence, item))
+            self._record_best(item, relation_spans(evidence, item))
         self._negations = Negations(evidence, self._of_kind("negation"))
         for item, span in self._negations.spans.items():
             self._record(item, [span])
@@ -98,7 +98,13 @@ class Grounding:
     def _rate(self, item: Item, spans: Iterable[Span]) -> None:
         self.strengths[item] = max((span.strength for span in spans), default=0.0)
 
+    def _record_best(self, item: Item, spans: list[Span]) -> None:
+        """All of the spans are explained, but a weak one is linked only if none is sure."""
+        self.evidence.record((), spans)
+        self._record(item, [span for span in spans if span.strength > LIKELY] or spans)
+
     def _record(self, item: Item, spans: list[Span]) -> None:
+        spans = list(in_turn(spans, item.turn))
         self._rate(item, spans)
         is_role = item.kind == "relation" and item.role  # its node has words of its own
         if len(item.nodes) > 1:
@@ -124,6 +130,8 @@ class Grounding:
             names = Names(self.evidence)
             for item in items:
                 self._record(item, names.spans(item))
+            for spans in names.found.values():  # a name may stand any number of times
+                self.evidence.record((), spans)
 
     def _match_numbers(self) -> None:
         """Each count needs a numeral of its own. Two dates may share one, as in a range."""

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from fairseq_amr.grounding.content import Item
-from fairseq_amr.grounding.evidence import MOST_PLACES, Evidence, Span
+from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.rules import DERIVED, SAME
 from fairseq_amr.grounding.vocabulary import adjectives_of, is_ordinary
 from fairseq_amr.text.sentence import Words, pieces, plain
@@ -22,12 +22,12 @@ class Names:
         self._starts = defaultdict(list)
         for place, letters in enumerate(self._letters):
             self._starts[letters[:3]].append(place)
-        self._found: dict[str, list[Span]] = {}
+        self.found: dict[str, list[Span]] = {}
 
     def spans(self, item: Item) -> list[Span]:
-        if item.text not in self._found:
-            self._found[item.text] = list(self._spans(item.text))
-        return self._found[item.text]
+        if item.text not in self.found:
+            self.found[item.text] = list(self._spans(item.text))
+        return self.found[item.text]
 
     def _spans(self, name: str) -> Iterator[Span]:
         parts = pieces(plain(name))
@@ -56,7 +56,7 @@ class Names:
         """Yield each run of words with these letters, however it is spaced and hyphenated."""
         openings = dict.fromkeys((letters[:1], letters[:2], letters[:3]))
         starts = [start for opening in openings for start in self._starts.get(opening, ())]
-        for start in starts[: 10 * MOST_PLACES]:
+        for start in starts:
             said, end = "", start
             while end < len(self._letters) and len(said) < len(letters):
                 said, end = said + self._letters[end], end + 1

@@ -24,7 +24,7 @@ _ABLE = ("able", "ible", "ably", "ibly", "bility")
 # "Do not think that it is" says "think that it is not", and "must not" says "not permitted".
 _TRANSPARENT = _BEFORE_THEIR_NEGATOR | {
     *("think", "believe", "want", "seem", "appear", "suppose", "expect", "permit", "likely"),
-    *("need", "capable", "cause", "go", "do", "have"),
+    *("need", "capable", "go", "do", "have"),
 }
 _NEGATES_THE_MODAL = {
     "possible": re.compile(r"\b(can ?not|ca ?n't|cant|could ?n[o']t|not able|not possible)\b"),
@@ -34,6 +34,7 @@ _NEGATES_THE_VERB = {
     "possible": re.compile(r"\bmight ?n[o']t\b"),
     "obligate": re.compile(r"\bmust ?n[o']t\b"),
 }
+_CONNECTIVES = ("cause", "have-condition", "have-concession")
 _BEFORE_A_GAP = ("but", "and", ",")  # "I asked you to play jazz, not to order rice"
 _TO_THE_VERB = 3  # words after a "not" in which its verb stands
 _MOST_TRIED = 20
@@ -93,7 +94,9 @@ class Negations:
         """List the negative words that no negation of the graph accounts for."""
         spare = [span for span in self._free.values() if not self._is_empty(span)]
         tags = sum(concept.text in _WITH_A_TAG for concept in self._outline.concepts)
-        return spare[: max(len(spare) - tags, 0)] + [Span(n, n + 1) for n in self._affixed]
+        reversing = self._evidence.unexplained(self._evidence.find(wordings.REVERSING))
+        affixed = (Span(place, place + 1) for place in self._affixed)
+        return [*spare[: max(len(spare) - tags, 0)], *affixed, *reversing]
 
     def _negators(self) -> Iterator[Span]:
         starts = self._words.starts
@@ -190,6 +193,10 @@ class Negations:
         own = [each.start for each in evidence.spans.get(item.head, ()) if each.strength > LIKELY]
         if not own or span.start in own:
             return True
+        if span.strength <= LIKELY:
+            return any(0 < start - span.start <= _TO_THE_VERB + 2 for start in own)
+        if item.text in _CONNECTIVES:  # "not because he smoked", but never "because he did not"
+            return any(span.start < n and self._words[n - 1] != "," for n in own)
         if self._words[span.start] == "without":
             is_echo = min(own) < span.start and self._outline.counts[item.text] == 1
             return (max(own) > span.start and not is_echo) or item.text in _TRANSPARENT

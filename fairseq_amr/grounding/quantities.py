@@ -10,7 +10,7 @@ from fractions import Fraction
 
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.content import Item
-from fairseq_amr.grounding.evidence import MOST_PLACES, Evidence, Outline, Span
+from fairseq_amr.grounding.evidence import Evidence, Outline, Span, in_turn
 from fairseq_amr.grounding.rules import DERIVED, LIKELY, SAME
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS
 from fairseq_amr.text.numbers import IMPLICIT_ONE, MONTHS, parse_number
@@ -22,7 +22,7 @@ _AROUND_A_NUMBER = frozenset(
     | {"value-interval", "multiple", *wordings.BOUNDS}
 )
 _RANGE = frozenset({"to", "-", "–", "and", "or", ",", "through"})
-_ARGUMENT = re.compile(r":(ARG|op)[0-9]+|:unit")
+_OF_A_NOUN = re.compile(r":(ARG|op)[0-9]+|:unit")
 _REACH = 4  # words from a numeral to its noun
 
 
@@ -56,14 +56,16 @@ class Quantities:
     def __init__(self, evidence: Evidence, items: Sequence[Item]) -> None:
         self._evidence, self._words, self._outline = evidence, evidence.words, evidence.outline
         self._counted = {counted_by(self._outline, item) for item in items}
-        self._by_value: dict[Fraction, list[Numeral]] = defaultdict(list)
+        self._by_value: dict[tuple[Fraction, Form], list[Numeral]] = defaultdict(list)
         self._by_start: dict[int, list[Numeral]] = defaultdict(list)
+        self._turn = 0.0  # of the item that is being matched
         for numeral in evidence.numerals:
-            self._by_value[numeral.value].append(numeral)
+            self._by_value[numeral.value, numeral.form].append(numeral)
             self._by_start[numeral.start].append(numeral)
 
     def spans(self, item: Item) -> list[Span]:
         """List the spans that could say a number, best first."""
+        self._turn = item.turn
         value, kind = value_of(item.text), self._outline.label(item.head)
         if value is None:  # too long to be read as a number
             return list(self._evidence.find([(item.text,)]))
@@ -84,11 +86,10 @@ class Quantities:
         return sorted(found, key=lambda span: -span.strength)
 
     def _with(self, value: Fraction, *forms: Form) -> list[Span]:
-        numerals = self._by_value.get(value, ())[: 10 * MOST_PLACES]
         return [
-            Span(each.start, each.end, DERIVED if each.form is Form.LOOSE else SAME)
-            for each in numerals
-            if each.form in forms
+            Span(each.start, each.end, DERIVED if form is Form.LOOSE else SAME)
+            for form in forms
+            for each in in_turn(self._by_value.get((value, form), ()), self._turn)
         ]
 
     def _counts(self, item: Item, value: Fraction) -> Iterator[Span]:
@@ -167,8 +168,8 @@ class Quantities:
 
     def _is_noun(self, node: int) -> bool:
         outline = self._outline
-        is_argument = any(_ARGUMENT.fullmatch(edge.role) for edge in outline.incoming[node])
-        has_arguments = any(_ARGUMENT.fullmatch(edge.role) for edge in outline.outgoing[node])
+        is_argument = any(_OF_A_NOUN.fullmatch(edge.role) for edge in outline.incoming[node])
+        has_arguments = any(_OF_A_NOUN.fullmatch(edge.role) for edge in outline.outgoing[node])
         return node in self._counted or (is_argument and not has_arguments)
 
     def _unspoken_one(self, item: Item, noun: int | None) -> Iterator[Span]:
@@ -252,7 +253,8 @@ class Quantities:
         if value is None or value not in range(1, len(MONTHS) + 1):
             return []
         name, words = MONTHS[int(value) - 1], self._words
-        starts = (start for each in {name, name[:3], name[:4]} for start in words.find([each]))
+        spellings = dict.fromkeys((name, name[:3], name[:4]))
+        starts = (n for each in spellings for n in in_turn(words.places(each), self._turn))
         is_ambiguous = name in ("march", "may") and not words.sentence.islower()
         return [Span(n, n + 1) for n in starts if not (is_ambiguous and words.texts[n].islower())]
 

@@ -18,7 +18,7 @@ def question_spans(evidence: Evidence, item: Item) -> list[Span]:
     if item.text == "amr-choice":
         choices = evidence.find_wording(wordings.RELATIONS[item.text])
         return _marks(evidence, also=wordings.phrases("which whether")) if choices else []
-    if role == ":polarity":
+    if role in (":polarity", ":mode"):
         opens_with_who = any(s.start == 0 for s in evidence.find(wordings.phrases("who where")))
         return [] if opens_with_who else _marks(evidence, also=wordings.phrases("whether if"))
     if role in wordings.QUESTIONS:

@@ -13,7 +13,7 @@ from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS, is_light
 from fairseq_amr.text.derivation import is_opposite
 
 _RANGES = ("between", "value-interval", "date-interval")
-_CLAUSE = 12  # words after a connective that are read to see which clause it opens
+_CLAUSE, _PHRASE = 12, 2  # words after a connective or a preposition that show what it opens
 _BEFORE_A_NUMBER, _AFTER_A_NUMBER = 3, 4  # words between a bound and its number
 
 
@@ -21,7 +21,8 @@ def relation_spans(evidence: Evidence, item: Item) -> list[Span]:
     key = item.text.lower()
     if key.startswith(":prep-"):
         own = tuple(key.split("-")[1:])
-        return list(evidence.find([own, *wordings.PREPOSITIONS.get(key, wordings.Wording()).sure]))
+        found = evidence.find([own, *wordings.PREPOSITIONS.get(key, wordings.Wording()).sure])
+        return [span for span in found if not _precedes_a_rival(evidence, span, item)]
     if key in ASKING:
         return question_spans(evidence, item)
     spans = evidence.find_wording(wordings.RELATIONS[key])
@@ -32,6 +33,14 @@ def relation_spans(evidence: Evidence, item: Item) -> list[Span]:
     if key in _RANGES and not _is_in_order(evidence, item.nodes[0]):
         return []
     return [] if _is_converse(evidence, item, key.replace("have-", ":")) else spans
+
+
+def _precedes_a_rival(evidence: Evidence, span: Span, item: Item) -> bool:
+    """Tell whether a preposition stands before the object of another of its head's roles."""
+    outline = evidence.outline
+    others = (edge.target for edge in outline.outgoing[item.head] if edge.target != item.nodes[0])
+    own = outline.branch(item.nodes[0])
+    return _opens(evidence, span, own, set(others) - own, reach=_PHRASE) is False
 
 
 def _is_in_order(evidence: Evidence, node: int) -> bool:
@@ -63,7 +72,7 @@ def _is_converse(evidence: Evidence, item: Item, key: str) -> bool:
         for span in evidence.find(phrases)
     }
     # With two such relations in a graph, a connective may belong to the other.
-    kin = {key, key.replace(":", "have-"), f"{key}-of", *wordings.SHARING_OPENINGS[key]}
+    kin = {key, key.replace(":", "have-"), f"{key}-of", *wordings.SHARING_OPENINGS.get(key, ())}
     return verdicts == {False} and sum(outline.counts[each] for each in kin) == 1
 
 
@@ -79,9 +88,11 @@ def _ends(evidence: Evidence, item: Item) -> tuple[int, int] | None:
     return (ends[":ARG1"], ends[dependent]) if {":ARG1", dependent} <= ends.keys() else None
 
 
-def _opens(evidence: Evidence, span: Span, wanted: set[int], other: set[int]) -> bool | None:
+def _opens(
+    evidence: Evidence, span: Span, wanted: set[int], other: set[int], reach: int = _CLAUSE
+) -> bool | None:
     """Tell whether the wanted side comes first after a span. None means that nothing shows."""
-    for place in range(span.end, span.end + _CLAUSE):
+    for place in range(span.end, span.end + reach):
         nodes = evidence.owners.get(place, set())
         if nodes and nodes <= other and evidence.words[place] not in FUNCTION_WORDS:
             return False

@@ -26,7 +26,12 @@ _LACKS = {
     "negation": "the negation of {!r}",
     "hint": "the {} form",
 }
-_ADDS = {"name": "the name {!r}", "number": "the number {}", "loop": "the loop {!r:.40}"}
+_ADDS = {
+    "name": "the name {!r}",
+    "number": "the number {}",
+    "loop": "the loop {!r:.40}",
+    "roles": "{!r}, with its roles exchanged",
+}
 _MOST_NAMED = 6  # faults of each sort in a complaint
 
 

@@ -34,25 +34,26 @@ BOUNDS = wording_table("""
         or_under or_below and_under at_the_latest no_later_than no_longer_than | within
     up-to = up_to as_many_as as_much_as at_most within maximum no_more_than | to until till
         as_far_as
-    more-than = more_than over above upwards_of in_excess_of greater_than > exceed | than beyond +
-    less-than = less_than fewer_than under below < | than within
+    more-than = more_than over above upwards_of in_excess_of greater_than > exceed | beyond +
+    less-than = less_than fewer_than under below < | within
 """)
 
 RELATIONS = wording_table("""
     possible = can could may might able unable ability cannot can't couldn't cant ca perhaps
         maybe possibly possible impossible possibility potential potentially | manage allow
-        chance enable capable way would afford let likely probably to
+        chance enable capable way would afford let likely probably
     obligate = must mustn't obligate oblige obligation obligatory have_to has_to had_to having_to
-        got_to gotta | have need shall require necessary should to duty mandatory compulsory force
+        got_to gotta | need shall require necessary should duty is_to are_to was_to
+        were_to am_to mandatory compulsory force
     recommend = should shouldn't ought recommend recommendation | better advise advisable best
-        shall suppose suggest must to why_not
+        shall suppose suggest must why_not
     contrast = but whereas however while yet contrast though although | instead rather still
         whilst nevertheless otherwise other_hand only unlike conversely except other_than and
         even ; ,
     cause = because since therefore thus hence due cause consequently thanks_to owing_to why so |
         as for from make result reason lead by with of then that how_come through give out_of at
         thereby accordingly account bring drive leave over after to and , : ;
-    or = or nor either | / and ,
+    or = or nor either | /
     instead-of = instead rather in_place | not than
     regardless = regardless no_matter irrespective whatever whether whichever however whoever
         anyway wherever whenever | even any despite
@@ -65,7 +66,7 @@ RELATIONS = wording_table("""
     between value-interval date-interval = between | to - – through until till from among and since
     :condition = if unless provided providing as_long_as so_long_as in_case condition suppose
         in_the_event assuming | when whenever once should had were with without under in upon
-        otherwise or else then until where given after for on at above below from depend
+        otherwise or else then where given after for on at above below from depend
         consider
     :concession = although though despite in_spite even but yet however nevertheless nonetheless
         notwithstanding albeit | still while anyway whilst regardless the_same whatever as
@@ -81,6 +82,7 @@ PREPOSITIONS = wording_table("""
     :prep-among = amongst
     :prep-amid = amidst
     :prep-on = upon
+    :prep-along-with = alongside together_with
     :prep-on-behalf-of = behalf
     :prep-in-addition-to = besides as_well_as
 """)
@@ -102,17 +104,23 @@ QUESTIONS = wording_table("""
 OPENINGS = {
     ":condition": (phrases("if unless provided as_long_as"), ()),
     ":concession": (phrases("although despite in_spite even_though even_if"), ()),
-    "cause": (phrases("because since due_to thanks_to"), phrases("therefore ,_so hence")),
+    "cause": (
+        phrases("because since due_to thanks_to caused_by"),
+        phrases("therefore ,_so hence caused"),
+    ),
+    "instead-of": (phrases("instead_of rather_than"), ()),
 }
 
-SHARING_OPENINGS = {":condition": ("truth-value", "even-if"), ":concession": (), "cause": ()}
+SHARING_OPENINGS = {":condition": ("truth-value", "even-if")}
 
 PERCENT = phrases("% percent per_cent percentage pct percentile")
 
-# These negate only where the graph has a negation that nothing else says.
-WEAK_NEGATORS = phrases("""
-    fail lack refuse hardly scarcely barely seldom rarely few little free absent absence except
-    out_of different instead rather nor neither unless loss stop prevent far_from yet_to only
+# These reverse what follows them, so each needs a negation or a node of its own in the graph.
+REVERSING = phrases("fail refuse avoid stop cease prevent deny hardly scarcely barely far_from")
+# These too may say a negation of the graph, if they stand just before what it negates.
+WEAK_NEGATORS = REVERSING + phrases("""
+    lack seldom rarely free_of free_from absent absence except out_of different instead rather nor
+    neither unless loss yet_to lest
 """)
 # A negative word in one of these negates nothing.
 EMPTY_NEGATORS = phrases("""

@@ -69,15 +69,16 @@ class FaithfulSearch:
                 break  # judging is slow, and can only lower a score
             sentence = dictionary.sentence(each["tokens"].tolist())
             if all(sentence != other["sentence"] for other in best):
-                grave, slight, doubts = judge(sentence)
+                grave, slight, doubts, total = judge(sentence)
                 grave += each["reached_limit"] + (not sentence)
                 cost = _GRAVE * grave + (_SLIGHT * slight + _DOUBT * doubts) / len(each["tokens"])
-                found = {"sentence": sentence, "grave": grave, "faults": grave + round(slight)}
+                found = {"sentence": sentence, "grave": grave, "slight": slight, "faults": total}
                 judged = each | found | {"score": each["score"] - cost}
                 insort(best, judged, key=lambda each: -float(each["score"]))
         return best[: self._wanted]
 
 
 def _deserves_retry(graph: Graph, best: Hypothesis) -> bool:
-    most = _MOST_NODES_RETRIED if best["grave"] else _MOST_FOR_A_SLIGHT_FAULT
-    return best["faults"] > 0 and len(graph.nodes) <= most
+    if best["grave"]:
+        return len(graph.nodes) <= _MOST_NODES_RETRIED
+    return best["slight"] > 0.5 and len(graph.nodes) <= _MOST_FOR_A_SLIGHT_FAULT

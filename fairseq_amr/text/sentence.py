@@ -48,6 +48,9 @@ class Words:
     def has(self, start: int, phrase: Sequence[str]) -> bool:
         return start >= 0 and self._plain[start : start + len(phrase)] == list(phrase)
 
+    def places(self, word: str) -> Sequence[int]:
+        return self._places.get(word, ())
+
     def find(self, phrase: Sequence[str]) -> Iterator[int]:
         """Yield each place where a phrase starts."""
         return (start for start in self._places.get(phrase[0], ()) if self.has(start, phrase))

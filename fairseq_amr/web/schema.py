@@ -55,9 +55,7 @@ class Unsaid(BaseModel):
 
 
 class Addition(BaseModel):
-    kind: str = Field(
-        description="concept, pronoun, name, number, negation, bound, unit, relation or loop."
-    )
+    kind: str = Field(description="Any kind of `unsaid` but hint; or else roles or loop.")
     text: str
     start: int = Field(description="In code points of the sentence.")
     end: int

@@ -88,6 +88,10 @@ def test_each_reification_becomes_its_role(frame):
             "(h / have-polarity-91 :ARG1 (s / sing-01) :ARG2 — :time (t / today))",
             "(sing-01 :polarity - :time (today))",
         ),
+        (
+            "(h / have-part-91 :polarity - :ARG1 (c / car) :ARG2 (r / roof))",
+            "(have-03 :polarity - :ARG0 (car) :ARG1 (roof))",
+        ),
         # The main clause goes on top, where that keeps the sense.
         ("(r / rain-01 :condition-of (s / stay-01))", "(stay-01 :condition (rain-01))"),
         (
@@ -117,6 +121,16 @@ def test_each_reification_becomes_its_role(frame):
             "(person :ARG0-of (have-rel-role-91 :ARG1 (i) :ARG2 (son)))",
         ),
         ("(w / want-01 :ARG1 (g / go-02 :modpred w))", "(want-01 :ARG1 (go-02))"),
+        (
+            "(a / annoy :experiencer (i / i) :stimulus (n / noise))",
+            "(annoy :ARG0 (noise) :ARG1 (i))",
+        ),
+        (
+            "(h / have-modal-strength-91 :ARG1 (s / sell-01) :ARG2 full-negative :aspect state)",
+            "(sell-01 :polarity -)",
+        ),
+        ("(e / everyone :subtraction (i / i))", "(everyone :ARG2-of (except-01 :ARG1 (i)))"),
+        ("(g / go-02 :polite -)", "(go-02)"),
         ("(g / go-02 :polarity umr-unknown)", "(go-02 :polarity (amr-unknown))"),
         # docAMR.
         (
@@ -138,12 +152,20 @@ def test_rewritings(written, expected):
         ("(g / go-02\n :polarity false)", ":polarity must be -, \\+ or amr-unknown, not 'false'"),
         ("(g / go-02\n :polarity (n / never))", ":polarity must be"),
         ("(h / have-polarity-91 :ARG1 (g / go-02)\n :ARG2 no)", ":polarity must be"),
+        ("(g / go-02\n :polarity (n / -))", "write `:polarity -` without brackets"),
         ("(g / go-02\n :modstr FulNeg)", ":modal-strength must be"),
     ],
 )
 def test_a_value_that_could_reverse_a_sentence_is_never_guessed_at(graph, cause):
     with pytest.raises(InputError, match=f"test:2: {cause}"):
         parse(graph)
+
+
+def test_a_negation_at_umrs_document_level_is_kept():
+    layers = "# :: snt1\n# sentence level graph:\n(s1s / sell-01)\n# document level annotation:\n"
+    layers += "(s1s0 / sentence :modal ((root :modal author) (author :{} s1s)))"
+    assert plain(layers.format("full-negative")) == "(sell-01 :polarity -)"
+    assert line(parse(layers.format("full-affirmative"))) == "(sell-01)"
 
 
 def test_prepare_is_canonical_unless_it_is_asked_for_the_written_order(cli, write, tmp_path):

@@ -109,6 +109,41 @@ CASES = [
         ["I might not sleep."],
         ["I cannot sleep.", "I can not sleep."],
     ),
+    (
+        "(d / die-01 :ARG1 (p / person :quant (l / less-than :op1 100)))",
+        ["Fewer than 100 people died.", "Under 100 people died."],
+        ["More than 100 people died."],
+    ),
+    (
+        "(t / take-01 :ARG1 (m / mass-quantity :quant 5 :unit (g / milligram)))",
+        ["Take 5mg."],
+        ["Take under 5 mg.", "Avoid taking 5 mg."],
+    ),
+    (
+        "(l / love-01 :ARG0 (h / he) :ARG1 (s / she))",
+        ["He loves her.", "She is loved by him."],
+        ["She loves him.", "He is loved by her.", "Does he love her?", "He should love her."],
+    ),
+    (
+        "(c / cause-01 :polarity - :ARG0 (s / smoke-02 :ARG0 (h / he)) :ARG1 (d / die-01 :ARG1 h))",
+        ["He died, but not because he smoked.", "His smoking did not cause his death."],
+        ["He did not die, because he smoked.", "Because he did not smoke, he died."],
+    ),
+    (
+        "(i / instead-of-91 :ARG1 (d / drive-01 :ARG0 (s / she)) :ARG2 (w / walk-01 :ARG0 s))",
+        ["She drove instead of walking."],
+        ["Instead of driving, she walked."],
+    ),
+    (
+        "(v / vote-01 :prep-for (p / plan) :prep-against (b / budget))",
+        ["Vote for the plan and against the budget."],
+        ["Vote against the plan and for the budget."],
+    ),
+    (
+        "(g / go-02 :polarity - :ARG0 (b / boy))",
+        ["The boy failed to go."],
+        ["The boy only went.", "The boy did not go - - - -"],
+    ),
     ("(o / obligate-01 :polarity - :ARG2 (g / go-02))", ["It need not go."], ["It must not go."]),
     ("(h / happy-01 :ARG1 (i / i))", ["I am happy."], ["I am unhappy.", "You are happy."]),
     (

@@ -32,17 +32,25 @@ def test_a_conjunction_of_many_clauses_is_parted_only_by_a_faithful_search():
 
 
 def test_a_long_list_is_said_in_groups_with_its_context():
-    first, *others = parts(f"(e / eat :ARG0 (b / boy :quant 2) :ARG1 (a / and {FIGS}))")
+    found = parts(f"(e / eat :ARG0 (b / boy :mod (o / old)) :ARG1 (a / and {FIGS}))")
     figs = "(and :op1 (fig :quant {}) :op2 (fig :quant {}) :op3 (fig :quant {}))"
-    assert first == f"(eat :ARG0 (boy :quant 2) :ARG1 {figs.format(1, 2, 3)})"
-    assert others == [f"(eat :ARG0 (boy) :ARG1 {figs.format(n, n + 1, n + 2)})" for n in (4, 7)]
+    clause = "(eat :ARG0 (boy :mod (old)) :ARG1 {})"
+    assert found == [clause.format(figs.format(n, n + 1, n + 2)) for n in (1, 4, 7)]
 
 
-def test_a_node_that_comes_back_keeps_its_negation_and_what_identifies_it():
-    teacher = "(p / person :ARG0-of (t / teach) :location (h / here))"
-    graph = f"(m / multi-sentence :snt1 (g / go :polarity - :ARG0 {teacher})"
-    assert parts(graph + " :snt2 (r / regret :ARG0 p :ARG1 g))")[1] == (
-        "(regret :ARG0 (person :ARG0-of (teach)) :ARG1 (go :polarity -))"
+def test_a_shared_condition_and_a_quantified_subject_stay_whole_in_each_part():
+    clauses = " ".join(f":op{n} (g{n} / go :ARG0 s)" for n in range(2, 5))
+    first, condition = "(go :ARG0 (boy :mod (no))", ":condition (win :ARG0 (team) :ARG1 (cup)))"
+    graph = f"(a / and :op1 (g / go :ARG0 (s / boy :mod (n / no))) {clauses}"
+    graph += " :condition (w / win :ARG0 (t / team) :ARG1 (c / cup)))"
+    assert parts(graph) == [f"{first} {condition}"] * 4
+
+
+def test_a_large_branch_comes_back_with_its_negation_and_what_identifies_it():
+    man = f"(m / man :mod (o / old) :ARG0-of (e / eat :ARG1 (o2 / or {FIGS})))"
+    graph = f"(s / multi-sentence :snt1 (g / go :polarity - :ARG0 {man})"
+    assert parts(graph + " :snt2 (r / regret :ARG0 m :ARG1 g))")[1] == (
+        "(regret :ARG0 (man :mod (old)) :ARG1 (go :polarity -))"
     )
 
 
@@ -56,6 +64,8 @@ def test_a_node_that_comes_back_keeps_its_negation_and_what_identifies_it():
         f"(o / or {CLAUSES})",
         f"(e / eat :polarity - :ARG1 (a / and {FIGS}))",
         f"(w / win :condition (a / and {FIGS}))",
+        f"(e / eat :ARG1 (a / and {FIGS} :mod (o / only)))",
+        f"(b / buy :ARG1 (a / and {FIGS}) :ARG3 (d / dollar :quant 900))",
         f"(c / choose-01 :ARG2 (a / and {FIGS}))",
     ],
 )
