@@ -1,4 +1,8 @@
-"""Words that say a concept without sharing its spelling."""
+"""Words that say a concept without sharing its spelling.
+
+Models trained with `--track-function-words` read `SURE`, so it is part of their format. Further
+words go in `synonyms`.
+"""
 
 
 def _table(text: str) -> dict[str, tuple[str, ...]]:

@@ -56,10 +56,12 @@ class Grounding:
     def __init__(self, evidence: Evidence, items: list[Item]) -> None:
         self.evidence, self._items = evidence, items
         self.strengths = dict.fromkeys(items, 0.0)
+        self._offers: dict[Item, list[Span]] = {}  # every numeral that could say a number
         record_concepts(evidence)
         self._match_names()
         self._match_concepts()
         self._match_numbers()
+        self._match_percent_signs()
         for item in self._of_kind("bound"):
             self._record_best(item, bound_spans(evidence, item))
         for item in self._of_kind("relation"):
@@ -72,7 +74,8 @@ class Grounding:
 
     def unsaid(self, *, strict: bool = False) -> list[Item]:
         """List the items with no match, or if `strict`, with none that is sure."""
-        return [item for item, strength in self.strengths.items() if strength <= LIKELY * strict]
+        too_weak = LIKELY if strict else 0
+        return [item for item, strength in self.strengths.items() if strength <= too_weak]
 
     @cached_property
     def added(self) -> list[Addition]:
@@ -81,11 +84,10 @@ class Grounding:
 
     def times_said(self, items: Iterable[Item]) -> int:
         """Count the places that surely say any of these items."""
-        spans = (
-            s
-            for i in items
-            for s in (*self.evidence.spans.get(i.nodes[0], ()), *self._offers.get(i, ()))
-        )
+        spans: list[Span] = []
+        for item in items:
+            spans += self.evidence.spans.get(item.nodes[0], ())
+            spans += self._offers.get(item, ())
         return len({span.end for span in spans if span.strength > LIKELY and span.places})
 
     def spare_words(self) -> list[int]:
@@ -135,9 +137,10 @@ class Grounding:
 
     def _match_numbers(self) -> None:
         """Each count needs a numeral of its own. Two dates may share one, as in a range."""
-        evidence, items = self.evidence, self._of_kind("number")
-        quantities = Quantities(evidence, items) if items else None
-        offers = self._offers = {item: quantities.spans(item) for item in items if quantities}
+        evidence, offers = self.evidence, self._offers
+        if items := self._of_kind("number"):
+            quantities = Quantities(evidence, items)
+            offers.update((item, quantities.spans(item)) for item in items)
         ranked = [(span, item) for item in items for span in offers[item]]
         taken: set[int] = set()
         for span, item in sorted(ranked, key=lambda each: -each[0].strength):
@@ -148,10 +151,12 @@ class Grounding:
             is_count = counted_by(evidence.outline, item) is not None
             if not (is_count or self.strengths[item]):
                 self._record(item, offers[item][:1])
-            if self.strengths[item] and (
-                not is_count or len(evidence.outline.incoming[item.head]) > 1
-            ):
-                evidence.record((), offers[item])  # it may be said again
+            may_repeat = not is_count or len(evidence.outline.incoming[item.head]) > 1
+            if self.strengths[item] and may_repeat:
+                evidence.record((), offers[item])
+
+    def _match_percent_signs(self) -> None:
+        evidence = self.evidence
         for item in self._of_kind("unit"):
             value = evidence.outline.child(item.nodes[0], ":value")
             signs = list(evidence.find(wordings.PERCENT))

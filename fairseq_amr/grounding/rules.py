@@ -1,6 +1,7 @@
 """Which words look as if they say which node, after the rules of JAMR (Flanigan et al. 2014).
 
-Rules only offer matches, every one that they see. Choosing among them is the model's work.
+Rules only offer matches, every one that they see. The matcher keeps the sure ones, and the aligner
+learns to choose among them all.
 
 >>> from fairseq_amr.grounding.concepts import concepts_of
 >>> from fairseq_amr.graph.line import decode_line

@@ -160,7 +160,7 @@ def test_a_graph_beyond_the_limit_is_said_in_parts_or_refused(bases):
     assert len(parted["positional_scores"]) > len(whole["positional_scores"])
     with pytest.raises(AmrError, match="too large for this model to be scored"):
         search(model, both, score_reference=True)
-    with pytest.raises(AmrError, match=r":2: the graph is too large .* no conjunction"):
+    with pytest.raises(AmrError, match=r":2: the graph is too large .* cannot be divided"):
         search(model, [PAIRS[2], (named(*["x" * 99] * 11), "echo")], beam=1)
 
 
