@@ -28,6 +28,7 @@ from fairseq_amr.cli import (
     user_dir,
 )
 from fairseq_amr.cli._common import BAD_INPUT, UsageError, report
+from fairseq_amr.cli._signals import Stopped, stoppable
 from fairseq_amr.errors import AmrError
 
 _COMMANDS = (
@@ -54,8 +55,9 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     args = _parser().parse_args(argv)
     try:
-        status = args.run(args)
-        sys.stdout.flush()
+        with stoppable():
+            status = args.run(args)
+            sys.stdout.flush()
         return status
     except UsageError as error:
         return args.parser.error(str(error))
@@ -63,6 +65,8 @@ def main(argv: Sequence[str] | None = None) -> int:
         # Python flushes standard output again on its way out.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 128 + signal.SIGPIPE
+    except Stopped as stopped:
+        return 128 + stopped.number
     except KeyboardInterrupt:
         return 128 + signal.SIGINT
     except (AmrError, OSError) as error:

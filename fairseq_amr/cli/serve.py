@@ -4,6 +4,7 @@ import argparse
 from importlib.util import find_spec
 
 from fairseq_amr.cli._common import DEVICE_HELP, report, whole_number
+from fairseq_amr.cli._signals import deferred
 from fairseq_amr.errors import AmrError, needs_extra
 
 
@@ -34,5 +35,6 @@ def run(args: argparse.Namespace) -> int:
         if not is_local(listener):
             report("warning: there is no password, so anyone who can reach this port can use it")
         report(f"serving {', '.join(models)} at {url_of(listener)} (Ctrl+C stops it)")
-        server.run([listener])
+        with deferred(lambda: setattr(server, "should_exit", True)):
+            server.run([listener])
     return 0
