@@ -5,36 +5,36 @@ Writes WORK/output/NAME.{valid,test}.txt, WORK/dev_scores.json and WORK/scores.j
 
 import argparse
 import json
+import sys
 from itertools import islice
 from pathlib import Path
 from statistics import mean
 from typing import Any
 
-from fairseq_amr.corpus.files import read_lines, write_text
-from fairseq_amr.evaluation.references import read_references
+from fairseq_amr.corpus.files import write_text
+from fairseq_amr.errors import AmrError
+from fairseq_amr.evaluation.outputs import read_output
+from fairseq_amr.evaluation.references import References, read_references
 from fairseq_amr.evaluation.scores import score
 from fairseq_amr.model_folder import read_manifest
 
 
-def sentences_in_order(output: Path) -> list[str]:
-    rows = [line.split("\t", 2) for line in read_lines(output) if line.startswith("D-")]
-    sentences = {int(number.removeprefix("D-")): sentence for number, _, sentence in rows}
-    return [sentences[number] for number in range(len(sentences))]
-
-
-def score_split(work: Path, split: str, plain: bool) -> dict[str, dict[str, Any]]:
-    output = work / "output" / f"generate-{split}.txt"
-    sentences = iter(read_lines(output) if plain else sentences_in_order(output))
+def score_split(work: Path, split: str) -> dict[str, dict[str, Any]]:
+    folder = work / "corpus" / split
+    # In the order that `prepare` reads.
+    corpora = {corpus: read_references([str(corpus)]) for corpus in sorted(folder.iterdir())}
+    whole = References(
+        str(folder),
+        [each for references in corpora.values() for each in references.sentences],
+        [entry for references in corpora.values() for entry in references.require_entries()],
+    )
+    sentences = iter(read_output(work / "output" / f"generate-{split}.txt", whole))
     results = {}
-    for corpus in sorted((work / "corpus" / split).iterdir()):  # the order that `prepare` reads
-        references = read_references([str(corpus)])
+    for corpus, references in corpora.items():
         hypotheses = list(islice(sentences, len(references.sentences)))
-        references.check_length(len(hypotheses), str(output))
         with write_text(work / "output" / f"{corpus.stem}.{split}.txt") as out:
             out.writelines(f"{sentence}\n" for sentence in hypotheses)
         results[corpus.stem] = score(hypotheses, references).to_json()
-    if next(sentences, None) is not None:
-        raise SystemExit(f"{output} has more sentences than the corpus; run from stage 2")
     return results
 
 
@@ -44,7 +44,7 @@ def main() -> None:
     parser.add_argument("--beam", type=int)
     parser.add_argument("--lenpen", type=float)
     parser.add_argument(
-        "--plain", action="store_true", help="the output is WORK/model's, a sentence a line"
+        "--plain", action="store_true", help="the output is from WORK/model's own search"
     )
     args = parser.parse_args()
     if args.plain:
@@ -54,7 +54,7 @@ def main() -> None:
     else:
         search = {"search": {"beam": args.beam, "lenpen": args.lenpen}}
     for split, name in (("valid", "dev_scores.json"), ("test", "scores.json")):
-        results = score_split(args.work, split, args.plain)
+        results = score_split(args.work, split)
         with write_text(args.work / name) as out:
             json.dump({corpus: each | search for corpus, each in results.items()}, out, indent=2)
         for corpus, each in results.items():
@@ -67,4 +67,7 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    try:
+        main()
+    except AmrError as error:
+        sys.exit(str(error))

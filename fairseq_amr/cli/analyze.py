@@ -7,8 +7,9 @@ from pathlib import Path
 from typing import Any
 
 from fairseq_amr.cli._common import UsageError, check_standard_input, report, whole_number
-from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name, write_text
+from fairseq_amr.corpus.files import STANDARD_INPUT, source_name, write_text
 from fairseq_amr.errors import InputError
+from fairseq_amr.evaluation.outputs import read_output
 from fairseq_amr.evaluation.references import References, read_references
 
 # The keys of `scores.METRICS`, whose import would slow every command's start.
@@ -67,7 +68,7 @@ def _add_inputs(parser: argparse.ArgumentParser) -> None:
         **several,
         type=_named_file,
         metavar="[NAME=]FILE",
-        help="one file a system, with one sentence a line",
+        help="one file a system, in any format that score reads",
     )
 
 
@@ -153,11 +154,7 @@ def _read(args: argparse.Namespace) -> tuple[dict[str, list[str]], References]:
             raise UsageError(f"two systems are named {name!r}; tell them apart with NAME=FILE")
     references = read_references(args.ref)
     references.require_entries()
-    systems = {}
-    for name, path in args.hyp:
-        systems[name] = list(read_lines(path))
-        references.check_length(len(systems[name]), source_name(path))
-    return systems, references
+    return {name: read_output(path, references) for name, path in args.hyp}, references
 
 
 def _print(result: Any, args: argparse.Namespace) -> None:

@@ -4,8 +4,8 @@ import argparse
 import json
 
 from fairseq_amr.cli._common import check_standard_input, whole_number
-from fairseq_amr.corpus.files import read_lines, source_name
-from fairseq_amr.evaluation.references import References, read_references
+from fairseq_amr.evaluation.outputs import read_output
+from fairseq_amr.evaluation.references import read_references
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -17,7 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILE",
         help="graphs with their sentences, or plain lines; each file adds a reference",
     )
-    parser.add_argument("--hyp", required=True, metavar="FILE", help="one sentence a line")
+    parser.add_argument(
+        "--hyp",
+        required=True,
+        metavar="FILE",
+        help="one sentence a line, any format of generate, or the log of fairseq-generate",
+    )
     parser.add_argument("--baseline", metavar="FILE", help="another system, for a paired test")
     parser.add_argument(
         "--bootstrap",
@@ -37,18 +42,12 @@ def run(args: argparse.Namespace) -> int:
     check_standard_input([*args.ref, args.hyp, args.baseline])
     references = read_references(args.ref)
     scores = score(
-        _sentences(args.hyp, references),
+        read_output(args.hyp, references),
         references,
-        baseline=_sentences(args.baseline, references) if args.baseline else None,
+        baseline=read_output(args.baseline, references) if args.baseline else None,
         ter=not args.no_ter,
         meteor=args.meteor,
         resamples=args.bootstrap,
     )
     print(json.dumps(scores.to_json()) if args.json else scores)
     return 0
-
-
-def _sentences(path: str, references: References) -> list[str]:
-    lines = list(read_lines(path))
-    references.check_length(len(lines), source_name(path))
-    return lines

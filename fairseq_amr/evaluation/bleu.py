@@ -5,6 +5,7 @@ import unicodedata
 
 from sacrebleu.metrics import BLEU
 
+from fairseq_amr.evaluation.accents import composed
 from fairseq_amr.text import moses
 
 # The challenge transliterates to ASCII. This much is needed for its corpus, besides accents.
@@ -16,7 +17,7 @@ class _MosesTokenizer:
         return "moses"
 
     def __call__(self, sentence: str) -> str:
-        return " ".join(moses.tokenize(sentence))
+        return " ".join(moses.tokenize(composed(sentence)))
 
 
 class _WebNlgTokenizer:

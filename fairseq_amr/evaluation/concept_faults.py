@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.evaluation.accents import composed, composed_graph
 from fairseq_amr.evaluation.references import References
 from fairseq_amr.evaluation.tables import table
 from fairseq_amr.graph.graph import Graph
@@ -124,8 +125,8 @@ class _Expectation:
     """What one graph and its references ask of a sentence."""
 
     def __init__(self, graph: Graph, references: Sequence[str]) -> None:
-        self._matcher = Matcher(graph)
-        self._references = list(map(self._matcher.match, references))
+        self._matcher = Matcher(composed_graph(graph))
+        self._references = [self._matcher.match(composed(each)) for each in references]
         self._in_no_reference = set.intersection(*(set(each.unsaid()) for each in self._references))
         self._counted: dict[tuple[str, str], list[Item]] = defaultdict(list)
         for item in self._matcher.items:
@@ -133,7 +134,7 @@ class _Expectation:
                 self._counted[item.kind, item.text].append(item)
 
     def examine(self, sentence: str) -> Finding:
-        found = self._matcher.match(sentence)
+        found = self._matcher.match(composed(sentence))
         missing = [
             Missing(item.kind, item.text, item not in self._in_no_reference)
             for item in found.unsaid()

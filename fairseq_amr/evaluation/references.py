@@ -15,7 +15,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Graph
 
 # A sentence may start with a bracket or a hash, but not like this.
-_PENMAN = re.compile(
+PENMAN = re.compile(
     r"^\s*#\s*::|^\s*\(\s*[A-Za-z]\w*\s*/[^()\n]*?(\s:\w|$|\)\s*($|\())",
     re.MULTILINE,
 )
@@ -44,16 +44,29 @@ class References(NamedTuple):
         """As sacrebleu wants them: all first references, then all second ones."""
         return [list(stream) for stream in zip_longest(*self.sentences)]
 
-    def check_length(self, lines: int, source: str) -> None:
-        if lines != len(self.sentences):
-            unit = "graphs" if self.graphs else "lines"
-            cause = f"has {lines} lines, but {self.source} has {len(self.sentences)} {unit}"
-            raise InputError(cause, source)
+    def check_length(self, count: int, source: str, unit: str = "lines") -> None:
+        if count != len(self.sentences):
+            own = f"{len(self.sentences)} {'graphs' if self.graphs else 'lines'}"
+            raise InputError(f"has {count} {unit}, but {self.source} has {own}", source)
+
+
+def without_spare_lines(lines: Sequence[str], wanted: int = 0) -> list[str]:
+    """Blank lines at the end are sentences only as far as they are needed to make up `wanted`.
+
+    >>> without_spare_lines(["", "Yes.", "", " "], 3)
+    ['', 'Yes.', '']
+    """
+    end = len(lines)
+    while end > wanted and not lines[end - 1].strip():
+        end -= 1
+    return list(lines[:end])
 
 
 def read_references(paths: Sequence[str]) -> References:
     """Each file adds references for the same sentences. The first with graphs supplies them."""
-    first, *others = map(_read, paths)
+    files = list(map(_read, paths))
+    wanted = max(len(_trimmed(each, 0).sentences) for each in files)
+    first, *others = (_trimmed(each, wanted) for each in files)
     for other in others:
         first.check_length(len(other.sentences), other.source)
         sentences = [a + b for a, b in zip(first.sentences, other.sentences, strict=True)]
@@ -61,16 +74,23 @@ def read_references(paths: Sequence[str]) -> References:
     return first
 
 
+def _trimmed(file: References, wanted: int) -> References:
+    if file.entries:
+        return file
+    lines = without_spare_lines([line for (line,) in file.sentences], wanted)
+    return file._replace(sentences=[(line,) for line in lines])
+
+
 def _read(path: str) -> References:
     source = source_name(path)
     if path != STANDARD_INPUT and Path(path).is_dir():
         return _from_entries(list(read_entries(path)), source)
     lines = list(read_lines(path))
-    if not lines:
+    if not any(map(str.strip, lines)):
         raise InputError("the file is empty", source)
     text = "\n".join(lines)
     opening = "\n".join(line for line in lines if line.strip())[:10_000]
-    if not (_PENMAN.search(opening) or is_json(opening, may_be_prose=True)):
+    if not (PENMAN.search(opening) or is_json(opening, may_be_prose=True)):
         return References(source, [(line,) for line in lines], None)
     return _from_entries([raw.parse() for raw in stream_entries(io.StringIO(text), source)], source)
 

@@ -9,6 +9,7 @@ from sacrebleu.metrics import BLEU, CHRF, TER
 from sacrebleu.metrics.base import Metric
 from sacrebleu.significance import PairedTest
 
+from fairseq_amr.evaluation.accents import composed
 from fairseq_amr.evaluation.bleu import tokenized_bleu
 from fairseq_amr.evaluation.extra_metrics import Coverage, Meteor
 from fairseq_amr.evaluation.references import References
@@ -91,9 +92,14 @@ def compare(
     texts: Any = references.streams()
     if isinstance(metric, Coverage):
         texts = Coverage.references([entry.graph for entry in references.require_entries()])
-    named = [(str(number), system) for number, system in enumerate(systems)]
-    signatures, results = PairedTest(named, {"": metric}, texts, "bs", resamples)()
+    outputs = [list(map(composed, system)) for system in systems]
+    streams: Any = [[text and composed(text) for text in stream] for stream in texts]
+    named: Any = [(str(number), output) for number, output in enumerate(outputs)]
+    signatures, results = PairedTest(named, {"": metric}, streams, "bs", resamples)()
     ((name, signature),) = signatures.items()
+    # sacreBLEU composes nothing, so its own signature is true only if no text has changed.
+    if streams != texts or outputs != list(map(list, systems)):
+        signature.update("unicode", "nfc")
     highest = {"TER": math.inf, "Coverage": 1.0}.get(name, 100.0)
     first, *others = cast(list[Any], results[name])
 

@@ -145,6 +145,18 @@ def test_a_closed_pipe_gives_no_traceback(trained):
     assert process.returncode == 141
 
 
+def test_score_reads_every_format_and_the_stock_log(generate, trained, cli, write):
+    def scored(output):
+        flags = ["--ref", trained.test, "--no-ter", "--bootstrap", 10]
+        return cli("score", "--hyp", write("hyp", output), *flags).out
+
+    expected = scored("".join(f"{sentence}\n" for sentence in trained.sentences))
+    for flags in (["jsonl"], ["jsonl", "--nbest", 3], ["penman"]):
+        assert scored(generate(trained.test, "--plain", "--format", *flags).out) == expected
+    log = stock_generate(trained.data, trained.best, "--nbest", 3, "--batch-size", 7)
+    assert scored(log.stderr + log.stdout) == expected
+
+
 def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_nothing(trained, tmp_path):
     screen, terminal = pty.openpty()
     fcntl.ioctl(terminal, termios.TIOCSWINSZ, struct.pack("4H", 24, 80, 0, 0))

@@ -1,4 +1,5 @@
 import json
+import unicodedata
 
 import pytest
 import sacrebleu
@@ -90,6 +91,37 @@ def test_meteor_names_its_implementation(score):
 def test_graphs_without_sentences_are_not_taken_for_text(graphs, cli, write):
     result = cli("score", "--ref", write("ref", graphs), "--hyp", write("hyp", "a\n"), status=1)
     assert "no ::snt" in result.err
+
+
+def test_blank_lines_after_plain_references_are_no_references(score):
+    assert score([text(REFERENCES) + "\n \n"], [*HYPOTHESES, ""]) == score(
+        [text(REFERENCES)], HYPOTHESES
+    )
+    short = text([*HYPOTHESES, ""])  # its third line is empty, and the graphs need it
+    assert score([short, AMR], REFERENCES)["sentences"] == 3
+
+
+@pytest.mark.parametrize("decomposed", ["graph", "reference", "hypothesis"])
+def test_composed_and_decomposed_accents_score_the_same(score, cli, write, decomposed):
+    texts = dict.fromkeys(("reference", "hypothesis"), "Zoë met René in the café.")
+    texts["graph"] = (
+        '(m / meet-03 :ARG0 (p / person :name (n / name :op1 "Zoë")) :location (c / café))'
+    )
+
+    def results():
+        amr = "# ::snt {reference}\n{graph}\n".format(**texts)
+        files = ["--ref", write("ref", amr), "--hyp", write("hyp", texts["hypothesis"])]
+        faults = json.loads(cli("analyze", "concepts", *files, "--json").out)["cases"]
+        return score([amr], [texts["hypothesis"]], "--meteor") | {"faults": faults}
+
+    expected = results()
+    texts[decomposed] = unicodedata.normalize("NFD", texts[decomposed])
+    found = results()
+    assert "unicode" not in str(expected.pop("signatures"))
+    changed = "coverage" if decomposed == "graph" else "sacrebleu"
+    assert "|unicode:nfc|" in found.pop("signatures")[changed]
+    assert found == expected
+    assert [found[key] for key in ("bleu", "chrf++", "ter", "coverage")] == [100, 100, 0, 1]
 
 
 def test_differing_line_counts_give_both(cli, write):
