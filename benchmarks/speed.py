@@ -16,6 +16,8 @@ from pathlib import Path
 from speedbench import data, measurements, report
 from speedbench.setting import CPU, GPU, QUICK, ROOT, Setting
 
+from fairseq_amr.model_folder import BUILT_IN, locate_model
+
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -29,7 +31,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--rounds", type=int, metavar="N", help="more rounds than the default, for less noise")
     add("--recipe", type=Path, default=ROOT / "work/open_amr", metavar="DIR", help="the open mix")
     add("--work", type=Path, default=ROOT / "work/speed", metavar="DIR", help="for derived data")
-    add("--model", type=Path, metavar="FOLDER", help="to set against T5 (default: the recipe's)")
+    add("--model", metavar="M", help="a folder or a built-in name (default: the recipe's model)")
     add(
         "--t5",
         default="google-t5/t5-small",
@@ -59,13 +61,14 @@ def main() -> None:
     sizes = QUICK if args.quick else GPU if args.device == "cuda" else CPU
     if args.rounds:
         sizes = replace(sizes, rounds=args.rounds, slow_rounds=args.rounds)
+    model = locate_model(args.model) if args.model in BUILT_IN else args.model
     setting = Setting(
         device=args.device,
         threads=args.threads,
         sizes=sizes,
         recipe=args.recipe.resolve(),
         work=args.work.resolve(),
-        model=(args.model or args.recipe / "model").resolve(),
+        model=Path(model or args.recipe / "model").resolve(),
         t5=args.t5,
     )
     data.derive(setting)

@@ -16,7 +16,7 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
     Args:
         model: a path, or the name of a built-in model: "default", which None stands for too, or
             "best", which fetches its base model from the Hugging Face hub on first use. A folder
-            or a file of such a name in the working directory comes first.
+            of such a name is "./default", or `Path("default")`: a path object is always a path.
         device: a torch device such as "cpu" or "cuda:1". By default a GPU, if there is one.
             The statistical and grammar-based systems always run on the CPU.
 

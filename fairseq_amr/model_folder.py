@@ -34,16 +34,22 @@ class Manifest:
 
 
 def locate_model(name: str | os.PathLike[str] | None) -> Path:
-    """A path that exists comes before a built-in model of that name. None is `default`."""
-    built_in = Path(__file__).with_name("builtin")
-    if name is None:
-        return built_in / BUILT_IN[0]
+    """The string `default` or `best` is always the built-in model, and None is `default`.
+
+    Any other string, such as `./default`, is a path, and so is every path object. pathlib drops a
+    leading `./`, so what a user typed has to get here as a string.
+    """
+    name = BUILT_IN[0] if name is None else name
+    if isinstance(name, str) and name in BUILT_IN:
+        return Path(__file__).with_name("builtin") / name
     if (path := Path(name).expanduser()).exists():
         return path
-    if os.fspath(name) in BUILT_IN:
-        return built_in / name
-    known = " and ".join(BUILT_IN)
-    raise ModelError(f"{path}: no such model folder or checkpoint; the built-in models are {known}")
+    shown = os.fspath(name)
+    if shown in BUILT_IN:
+        hint = f"the built-in model is named by the string {shown!r}, not by a path"
+    else:
+        hint = f"the built-in models are {' and '.join(BUILT_IN)}"
+    raise ModelError(f"{shown}: no such model folder or checkpoint; {hint}")
 
 
 def read_manifest(folder: Path) -> Manifest:

@@ -3,7 +3,6 @@
 import argparse
 import json
 from collections.abc import Iterator
-from pathlib import Path
 
 from fairseq_amr import limits
 from fairseq_amr.cli._common import (
@@ -17,6 +16,7 @@ from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import InputError
 from fairseq_amr.evaluation.graph_match import smatch_of, smatch_package
+from fairseq_amr.model_folder import locate_model
 from fairseq_amr.self_training.parsing import StoredParser
 from fairseq_amr.system import MAX_BEAM
 
@@ -24,7 +24,7 @@ from fairseq_amr.system import MAX_BEAM
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("files", nargs="*", default=[STANDARD_INPUT], metavar="FILE", help="a sentence a line")
-    add("--model", type=Path, required=True, metavar="M", help="a model folder or a checkpoint")
+    add("--model", required=True, metavar="M", help="a model folder or a checkpoint")
     add("--beam", type=whole_number(1, MAX_BEAM), metavar="N", help="default: the model's")
     add("-o", "--out", default="-", metavar="FILE", help="written whole or not at all")
     add("--score", action="store_true", help="each FILE holds AMR: write its Smatch, as JSON")
@@ -35,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     check_standard_input(args.files)
     if args.score:
         smatch_package()  # before the slow start of a model
-    parser = StoredParser(args.model, beam=args.beam, device=args.device)
+    parser = StoredParser(locate_model(args.model), beam=args.beam, device=args.device)
     with open_output(args.out) as out:
         if args.score:
             scores = {source_name(file): _score(parser, file) for file in args.files}
