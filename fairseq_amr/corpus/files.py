@@ -4,12 +4,13 @@ import gzip
 import io
 import os
 import re
+import secrets
 import shutil
+import stat
 import sys
-import tempfile
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from itertools import chain
 from pathlib import Path
 from typing import IO, Any, TextIO
@@ -19,6 +20,7 @@ from fairseq_amr.errors import InputError
 
 STANDARD_INPUT = "-"
 _UNDECODED = re.compile("[\ud800-\udfff\x00]")  # NUL is how UTF-16 without a mark looks
+_ACCESS_LIST = "system.posix_acl_access"
 _UTF_8: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
 
 
@@ -79,18 +81,53 @@ def read_lines(path: str | Path) -> Iterator[str]:
 
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
-    """A temporary path for a file or folder, which becomes `path` if the block ends well."""
+    """A temporary path for a file or folder, which becomes `path` if the block ends well.
+
+    Nobody else can read the draft. It takes the permissions of what it replaces.
+    """
     path = path.resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(dir=path.parent, prefix=".partial-"))
+    # Named before it is made, so that no interrupt can come between making it and the `try`.
+    scratch = path.parent / f".partial-{secrets.token_hex(8)}"
+    draft, old = scratch / "new", scratch / "old"
     try:
-        draft = scratch / "new"
+        scratch.mkdir(mode=0o700)
         yield draft
+        _keep_permissions(path, draft)
         if draft.is_dir() and path.is_dir():
-            path.rename(scratch / "old")
+            path.rename(old)
         draft.replace(path)
     finally:
-        shutil.rmtree(scratch)
+        if old.exists() and not path.exists():  # stopped between the two moves
+            old.rename(path)
+        try:
+            if scratch.exists():
+                shutil.rmtree(scratch)
+        except KeyboardInterrupt:
+            shutil.rmtree(scratch, ignore_errors=True)
+            raise
+
+
+def _keep_permissions(old: Path, new: Path) -> None:
+    """In a folder, each file takes those of the old file of its name."""
+    if not old.exists() or old.is_dir() != new.is_dir() or new.is_symlink():
+        return
+    for each in new.iterdir() if new.is_dir() else ():
+        _keep_permissions(old / each.name, each)
+    before = old.stat()
+    for owner, group in ((-1, before.st_gid), (before.st_uid, -1)):
+        with suppress(OSError):  # it takes a member to give a group, and root to give an owner
+            os.chown(new, owner, group)
+    if sys.platform == "linux":  # with an access list, the group's bits are only its upper bound
+        with suppress(OSError):
+            os.removexattr(new, _ACCESS_LIST)
+        with suppress(OSError):
+            os.setxattr(new, _ACCESS_LIST, os.getxattr(old, _ACCESS_LIST))
+    mode = stat.S_IMODE(before.st_mode) & (0o7777 if new.is_dir() else 0o777)
+    if new.stat().st_gid != before.st_gid:  # another group gets no more than everybody had
+        mode &= ~stat.S_IRWXG | (mode & stat.S_IRWXO) << 3
+    if stat.S_IMODE(new.stat().st_mode) != mode:  # a file system without modes may refuse
+        new.chmod(mode)
 
 
 @contextmanager
