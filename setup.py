@@ -8,7 +8,10 @@ from setuptools.command.build_py import build_py
 
 ROOT = Path(__file__).parent
 HOOK = "_fairseq_amr_startup"
-PRETRAINED = ["transformers>=4.45"]
+PRETRAINED = [
+    "huggingface_hub>=0.25",  # the first with `errors.EntryNotFoundError`
+    "transformers>=4.45,<6",  # we take its models apart, and a major release may rebuild them
+]
 SERVE = ["fastapi>=0.115", "uvicorn>=0.30"]
 
 
@@ -49,11 +52,11 @@ setup(
         "safetensors>=0.4",
         "sentencepiece>=0.2",
         "snowballstemmer>=2.2",
-        "torch>=2.6",  # the first release whose torch.load runs no pickled code by default
+        "torch>=2.10",  # before it, a checkpoint can run code in torch.load (CVE-2026-24747)
         "tqdm",
     ],
     extras_require={
-        "benchmark": ["ctranslate2>=4.4", "transformers>=4.45"],
+        "benchmark": ["ctranslate2>=4.4", *PRETRAINED],
         "meteor": ["nltk>=3.9"],
         "plot": ["matplotlib>=3.7"],
         "pretrained": PRETRAINED,

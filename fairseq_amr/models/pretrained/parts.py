@@ -1,5 +1,6 @@
 """Takes Hugging Face's T5 and BART apart, and puts their weights into one kind of layer."""
 
+import math
 from typing import Any
 
 import torch
@@ -36,15 +37,31 @@ class Parts(nn.Module):
             self.output = SubwordOutput(table, model.final_logits_bias[0, subwords.original], 1.0)
 
 
+def t5_buckets(count: int, reach: int, *, both_ways: bool) -> Tensor:
+    """The class of each offset from -reach to reach, a key's position less the query's.
+
+    T5 has `count` position embeddings, for ranges of offsets that grow logarithmically up to
+    `reach` (Raffel et al. 2020). In its weights, the nearest half of the classes hold one distance
+    each. An encoder gives half of all classes to the keys ahead, which a decoder never sees.
+
+    >>> t5_buckets(8, 6, both_ways=True).tolist()
+    [3, 3, 3, 2, 2, 1, 0, 5, 6, 6, 7, 7, 7]
+    """
+    classes = count // 2 if both_ways else count
+    exact = classes // 2
+    # In 32 bits, as in pretraining: rounding decides the class of a distance on a boundary.
+    far = torch.arange(exact, reach + 1, dtype=torch.float32)
+    share = (far / exact).log() / math.log(reach / exact)
+    ranges = (exact + (share * (classes - exact)).long()).clamp(max=classes - 1)
+    behind = torch.cat([torch.arange(exact), ranges])  # by distance, from 0
+    ahead = behind[1:] + classes if both_ways else torch.zeros_like(behind[1:])
+    return torch.cat([behind.flip(0), ahead])
+
+
 def _t5_stack(stack: Any) -> Stack:
     first = stack.block[0].layer[0].SelfAttention
-    reach = first.relative_attention_max_distance
-    buckets = first._relative_position_bucket(
-        torch.arange(-reach, reach + 1),
-        bidirectional=not first.is_decoder,
-        num_buckets=first.relative_attention_num_buckets,
-        max_distance=reach,
-    )
+    count, reach = first.relative_attention_num_buckets, first.relative_attention_max_distance
+    buckets = t5_buckets(count, reach, both_ways=not first.is_decoder)
     layers = (_t5_layer(*block.layer) for block in stack.block)
     relative = RelativeBias(first.relative_attention_bias, buckets)
     return Stack(layers, stack.final_layer_norm, relative=relative)
