@@ -3,10 +3,13 @@
 Both fail while they are being imported, before any `--user-dir` loads, so `setup.py` installs this
 file as a top-level module that a `.pth` file runs when the interpreter starts. It therefore imports
 next to nothing until one of the few modules below is asked for, and it changes only those modules.
+
+A stock command also loads torch before any plugin, so `share_cores` has to be called from here.
 """
 
 from __future__ import annotations
 
+import os
 import sys
 
 TYPE_CHECKING = False  # importing typing would slow down every start of Python
@@ -15,6 +18,16 @@ if TYPE_CHECKING:
     from importlib.machinery import ModuleSpec
     from types import ModuleType
     from typing import Any
+
+
+def share_cores() -> None:
+    """Make torch's threads sleep when they wait. It acts only if torch has not been loaded yet.
+
+    By default GNU OpenMP spins 300,000 times for a thread that is behind. If another program has
+    that thread's core, each of a step's thousands of small operations wastes a whole time slice.
+    """
+    if "OMP_WAIT_POLICY" not in os.environ:
+        os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
 
 def _run_with_hashable_dataclasses(module: ModuleType, run: Callable[[ModuleType], None]) -> None:
@@ -71,7 +84,9 @@ class _RepairingFinder:
             # pytest puts a finder in front, which would load hydra, one of its plugins, unrepaired.
             sys.meta_path.remove(self)
             sys.meta_path.insert(0, self)
-        if name not in _REPAIRS:
+        if name == "fairseq_cli" and any(word.endswith("amr_graph") for word in sys.argv):
+            share_cores()
+        if name not in _REPAIRS or sys.version_info < (3, 11):
             return None
         from importlib.machinery import PathFinder
 
@@ -85,6 +100,5 @@ class _RepairingFinder:
 
 def install() -> None:
     """Start repairing. Harmless when called twice, as `site` does in a virtual environment."""
-    installed = any(isinstance(finder, _RepairingFinder) for finder in sys.meta_path)
-    if sys.version_info >= (3, 11) and not installed:
+    if not any(isinstance(finder, _RepairingFinder) for finder in sys.meta_path):
         sys.meta_path.insert(0, _RepairingFinder())

@@ -29,7 +29,8 @@ class Format(NamedTuple):
 # from version 4 their graphs can be canonical.
 PREPARED_TEXT = Format("fairseq-amr prepared corpus", 4)
 DICTIONARY = Format("fairseq-amr dictionary", 4)  # also stands for the data binarized with it
-# Each version of these has more systems and options. One that a file lacks takes its default.
+# Each version of these has more systems and options. One that a file lacks takes its default,
+# unless `models.config.IF_NOT_STORED` has it.
 CHECKPOINT = Format("fairseq-amr checkpoint", 4)
 MODEL_FOLDER = Format("fairseq-amr model", 4)  # from version 3, it can hold an ensemble
 # In the model folder of a statistical system. From version 2 it can be of canonical graphs.

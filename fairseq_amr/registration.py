@@ -3,6 +3,8 @@
 import importlib
 import logging
 
+from fairseq_amr._startup import share_cores
+
 
 def register() -> None:
     """Register the task, the architectures and the criterion. Calling it again does nothing.
@@ -10,6 +12,7 @@ def register() -> None:
     Call it before using fairseq's own Python API: fairseq does not scan a `user_dir` whose package
     has been imported already.
     """
+    share_cores()
     # Importing fairseq calls logging.basicConfig, which does nothing if the root has a handler.
     placeholder = logging.NullHandler()
     logging.root.addHandler(placeholder)

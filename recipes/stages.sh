@@ -232,7 +232,7 @@ run_recipe() {
 # small_data_schedule UPDATES TOKENS: the training that suits up to some ten thousand pairs.
 # TOKENS is the size of a batch, however many GPUs share it.
 small_data_schedule() {
-  local updates=$1 tokens=$2 rate=8e-4 warmup=400 own=(--scale-fusion-gate --label-smoothing 0.1)
+  local updates=$1 tokens=$2 rate=8e-4 warmup=400 own=(--label-smoothing 0.1)
   case $SYSTEM in
     graph_transformer_small | linear_transformer) rate=2e-3 ;;
     graph_transformer_faithful) rate=2e-3 own+=(--hide-labels 4) ;;

@@ -5,11 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from fairseq_amr.cli._common import UsageError, report
+from fairseq_amr.model_folder import locate_model
 from fairseq_amr.registration import register
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("checkpoints", nargs="+", type=Path, metavar="CHECKPOINT")
+    parser.add_argument("checkpoints", nargs="+", metavar="CHECKPOINT")
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     parser.add_argument("--half", action="store_true", help="store the weights in 16 bits")
     group = parser.add_argument_group(
@@ -25,7 +26,7 @@ def run(args: argparse.Namespace) -> int:
     register()
     from fairseq_amr.models.storage import export, read_members
 
-    members = [member for path in args.checkpoints for member in read_members(path)]
+    members = [member for name in args.checkpoints for member in read_members(locate_model(name))]
     given = {name: getattr(args, name) for name in ("beam", "lenpen") if name in args}
     try:
         search = replace(members[0].search, **given)

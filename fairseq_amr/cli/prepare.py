@@ -14,6 +14,8 @@ from fairseq_amr.cli._common import (
 )
 from fairseq_amr.corpus.prepare import prepare
 from fairseq_amr.corpus.settings import Settings
+from fairseq_amr.model_folder import locate_model
+from fairseq_amr.registration import register
 
 _SPLITS = ("train", "valid", "test")
 
@@ -75,7 +77,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--inflect", action="store_true", help="models copy a label, and then choose its form"
     )
     group.add_argument(
-        "--like", type=Path, metavar="DIR", help="the settings of a model folder or prepared corpus"
+        "--like",
+        metavar="M",
+        help="the settings of a model, built in or not, or of a prepared corpus",
     )
 
 
@@ -90,7 +94,7 @@ def run(args: argparse.Namespace) -> int:
     if "like" in args and given:
         raise UsageError("--like cannot be combined with other settings")
     given = {"canonical": True} | given
-    settings = Settings.read(args.like) if "like" in args else Settings(**given)
+    settings = _settings_of(args.like) if "like" in args else Settings(**given)
     if args.align and settings.anonymize:
         raise UsageError("--align cannot be combined with anonymisation, which removes nodes")
     if settings.inflect and (args.align or settings.anonymize or settings.keep_senses):
@@ -107,3 +111,12 @@ def run(args: argparse.Namespace) -> int:
     for split, count in counts.items():
         report(f"{args.out / split}: {count:,} pairs")
     return 0
+
+
+def _settings_of(name: str) -> Settings:
+    if (path := locate_model(name)).is_dir():
+        return Settings.read(path)
+    register()
+    from fairseq_amr.models.storage import read_model
+
+    return read_model(path).dictionary.settings

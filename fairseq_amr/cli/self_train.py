@@ -54,8 +54,8 @@ def run(args: argparse.Namespace) -> int:
     if ":" in str(work := args.work.resolve()):
         raise UsageError("fairseq reads a colon in --work as the end of a folder's name")
 
+    from fairseq_amr.pipeline import Steps
     from fairseq_amr.self_training.paired import PairedTraining, Plan
-    from fairseq_amr.self_training.steps import Steps
 
     plan = Plan(**{each.name: getattr(args, each.name) for each in fields(Plan)})
     training = PairedTraining(plan, Steps(work, args.launcher, report))

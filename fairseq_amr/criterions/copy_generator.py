@@ -32,11 +32,9 @@ class CopyGeneratorCriterion(FairseqCriterion):
     def forward(
         self, model: Any, sample: dict[str, Any], reduce: bool = True
     ) -> tuple[Tensor, int, dict[str, Any]]:
-        mixture = model(**sample["net_input"], as_mixture=True)
-        side_loss = getattr(mixture, "side_loss", None)
-        target = model.get_targets(sample, mixture)  # (batch, length)
+        target = sample["model_target"]  # (batch, length)
+        (generated, copied, mean), side_loss = model(**sample["net_input"], target=target)
         padding = target == self.padding_idx
-        generated, copied, mean = mixture.likelihood(target)
         likelihood = torch.logaddexp(generated, copied)
         losses = -likelihood
         if self.label_smoothing:

@@ -116,6 +116,22 @@ class GraphDataset(FairseqDataset):
         if not self._kept.all():
             logger.info(f"leaving out {(~self._kept).sum():,} of {len(graphs):,} pairs as too long")
 
+    def leave_out_cut_pairs(self, name: str) -> None:
+        """A model that is shown half a pair learns to invent or to drop the other half."""
+        cut = [index for index in np.flatnonzero(self._kept) if self._is_cut(index)]
+        self._kept[cut] = False
+        if not self._kept.any():
+            raise InputError("every pair is too long for this model or for the limits given", name)
+        if cut:
+            lines = ", ".join(str(index + 1) for index in cut[:10]) + ", ..." * (len(cut) > 10)
+            count = f"{len(cut):,} of {len(self):,} pairs"
+            logger.warning(
+                f"{name}: leaving out {count} that this model cannot read whole: {lines}"
+            )
+
+    def _is_cut(self, index: int) -> bool:
+        return False
+
     def __len__(self) -> int:
         return len(self._graphs)
 

@@ -16,6 +16,7 @@ import base64
 import hashlib
 import io
 import json
+from collections import Counter
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from functools import cached_property
@@ -73,6 +74,24 @@ class GraphDictionary(Dictionary):
         for role, count in roles.items():
             dictionary.add_symbol(role, count)
         return dictionary
+
+    def extended(self, words: Mapping[str, int], roles: Mapping[str, int]) -> "GraphDictionary":
+        """Add these counts, and any new words and roles. The old ones keep their model ids."""
+        counts = list(zip(self.symbols, self.count, strict=True))
+        all_words = Counter(dict(counts[self.nspecial : self.num_words]))
+        all_roles = Counter(dict(counts[self.indices[ROLE] + 1 :]))
+        all_words.update(words)
+        all_roles.update(roles)
+        dictionary = self.build(self.settings, all_words, all_roles)
+        dictionary.pieces = self.pieces
+        dictionary.wordings, dictionary.saying_rates = dict(self.wordings), dict(self.saying_rates)
+        return dictionary
+
+    def extends(self, earlier: "GraphDictionary") -> bool:
+        """Tell whether each word and role of another dictionary has the same model id here."""
+        words, rest = earlier.symbols[: earlier.num_words], earlier.symbols[earlier.num_words :]
+        own_words, own_rest = self.symbols[: self.num_words], self.symbols[self.num_words :]
+        return own_words[: len(words)] == words and own_rest[: len(rest)] == rest
 
     def spell(self, token: str) -> list[int]:
         """The ids of one token of a prepared file."""

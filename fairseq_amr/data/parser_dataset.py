@@ -20,6 +20,8 @@ from fairseq_amr.graph.line import decode_line
 from fairseq_amr.text.word_cues import NUM_FORMS, Word
 from fairseq_amr.transitions.growth import moves_of
 
+_MOST_WORDS_IN_A_TOKEN = 8  # a label such as "rock-and-roll" is one token
+
 
 class _Example(NamedTuple):
     id: int
@@ -45,6 +47,12 @@ class ParserDataset(GraphDataset):
         super().__init__(measured, sentences, lexicon.dictionary, **options)
         self._sources, self._targets, self._lexicon = sentences, graphs, lexicon
         self._parsed: dict[int, _Example] = {}
+
+    def _is_cut(self, index: int) -> bool:
+        source = self._sources[index]
+        if len(source) * _MOST_WORDS_IN_A_TOKEN <= MOST_WORDS:  # splitting every sentence is slow
+            return False
+        return len(words_of(self._lexicon.dictionary.sentence(source.tolist()))) > MOST_WORDS
 
     def __getitem__(self, index: int) -> Any:
         if index in self._parsed:

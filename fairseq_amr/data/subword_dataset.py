@@ -52,9 +52,13 @@ class SubwordDataset(GraphDataset):
         self._subwords = subwords
         self._epoch = 0
         examples = (self._example(index, None) for index in range(len(graphs)))
-        lengths = [(len(each.spelled.ids), len(each.sentence or ()) + 1) for each in examples]
-        self._lengths = np.array(lengths, dtype=np.int64).reshape(-1, 2)
+        rows = [(len(e.spelled.ids), len(e.sentence or ()) + 1, e.spelled.cut) for e in examples]
+        table = np.array(rows, dtype=np.int64).reshape(-1, 3)
+        self._lengths, self._cut = table[:, :2], table[:, 2]
         self.sizes = self._lengths.max(1)
+
+    def _is_cut(self, index: int) -> bool:
+        return bool(self._cut[index] or self._lengths[index, 1] >= MOST_TOKENS)
 
     def set_epoch(self, epoch: int) -> None:
         self._epoch = epoch
@@ -71,7 +75,7 @@ class SubwordDataset(GraphDataset):
         target = None if self._sentences is None else self._sentences[index].tolist()
         text = dictionary.sentence(target or ())
         stand_ins = self._stand_ins(items, text, chance)
-        sentence = None if target is None else subwords.encode(text, stand_ins)[:MOST_TOKENS]
+        sentence = None if target is None else subwords.encode(text, stand_ins)
         spelled = spell_outline(items, stand_ins, subwords, dictionary)
         return SubwordExample(index, source, target, graph, stand_ins, spelled, sentence)
 

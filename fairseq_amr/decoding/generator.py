@@ -39,9 +39,10 @@ class GraphGenerator(SequenceGenerator):
         *,
         search_strategy: Any,
         oracle_order: bool = False,
+        no_repeat_ngram_size: int = 0,
         **options: Any,
     ) -> None:
-        strategy = _BoundedSearch(search_strategy, dictionary)
+        strategy = _BoundedSearch(search_strategy, dictionary, no_repeat_ngram_size)
         super().__init__(models, dictionary, search_strategy=strategy, **options)
         self._cache_size = models[0].cache_size
         self._oracle_order = oracle_order
@@ -102,13 +103,27 @@ def _pushes_in(target: Tensor, first_push: int) -> Tensor:
     return target.gather(1, (target < first_push).byte().argsort(dim=1, stable=True))
 
 
+def _block_repeats(lprobs: Tensor, words: Tensor, size: int) -> None:
+    """Penalise each id that would end an n-gram which its row has. fairseq's own finds none.
+
+    >>> _block_repeats(lprobs := torch.zeros(1, 4), torch.tensor([[1, 2, 3, 1]]), 2)
+    >>> (lprobs < 0).tolist()
+    [[False, False, True, False]]
+    """
+    ngrams = words.unfold(1, size, 1)  # (rows, n-grams, size)
+    repeats = (ngrams[..., :-1] == ngrams[:, -1:, 1:]).all(2)
+    lprobs.scatter_add_(1, ngrams[..., -1], (_PENALTY * repeats).to(lprobs))
+
+
 class _BoundedSearch:
     """Any stock search strategy, kept from `<unk>`, hopeless endings and a graph's length limit.
 
     The stock limit is one number for the batch, so a sentence would depend on its neighbours.
     """
 
-    def __init__(self, strategy: Any, dictionary: GraphDictionary) -> None:
+    def __init__(self, strategy: Any, dictionary: GraphDictionary, ngram_size: int) -> None:
+        """No n-gram of that size is said twice, unless it is 0."""
+        self._ngram_size = ngram_size
         self._strategy = strategy
         self._dictionary = dictionary
         self.bounds = _Bounds(0, torch.empty(0), 0, None)
@@ -124,6 +139,8 @@ class _BoundedSearch:
         lprobs[:, :, self._dictionary.unsayable] += _PENALTY
         if self.guide:
             self.guide.adjust(lprobs, words, graphs)
+        if 0 < self._ngram_size <= step:
+            _block_repeats(lprobs.view(len(words), -1), words[:, 1:], self._ngram_size)
         fewest, limits, first_push, order = self.bounds
         pushed = (words >= first_push).sum(1).view(len(graphs), -1)  # (graphs, beam)
         full = limits[graphs, None] <= step - pushed

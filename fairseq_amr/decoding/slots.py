@@ -8,17 +8,22 @@ from fairseq_amr.data.pushes import PushIds
 
 
 def spell_out(
-    hypothesis: dict[str, Any], slots: Sequence[str], pushes: PushIds, dictionary: GraphDictionary
+    hypothesis: dict[str, Any],
+    slots: Sequence[str],
+    rare: Sequence[str],
+    pushes: PushIds,
+    dictionary: GraphDictionary,
 ) -> None:
     """Rewrite `tokens` in place, and move any pushes to `phrases`, each with the ids it says.
 
     The score of a copied word goes to the first id of its spelling, and that of a push to the next.
+    A reference can have `<unk>`s, which stand for the `rare` words in turn.
     """
     tokens, scores = hypothesis["tokens"], hypothesis["positional_scores"]
     ids: list[int] = []
     id_scores: list[float] = []
     phrases = hypothesis["phrases"] = []
-    owed = 0.0
+    owed, waiting = 0.0, iter(rare)
     for token, score in zip(tokens.tolist(), scores.tolist(), strict=True):
         owed += score
         if token >= pushes.first:
@@ -26,6 +31,8 @@ def spell_out(
             continue
         slot = token - dictionary.num_words
         spelling = [token] if slot < 0 else dictionary.spell(slots[slot])
+        if token == dictionary.unk() and rare:
+            spelling = dictionary.spell(next(waiting))
         ids += spelling
         id_scores += [owed] + [0.0] * (len(spelling) - 1)
         owed = 0.0

@@ -8,6 +8,7 @@ from types import SimpleNamespace
 from typing import Any
 
 import torch
+from fairseq.dataclass.configs import GenerationConfig
 from fairseq.tasks import FairseqTask
 from torch import Tensor
 
@@ -136,7 +137,14 @@ def run_stock(
         return generator.generate(models, own, prefix_tokens=prefix_tokens)
 
 
+def rule_out(hypothesis: dict[str, Any], unsayable: Tensor) -> None:
+    """Give the tokens of a reference that the model cannot say their true probability, 0."""
+    scores = hypothesis["positional_scores"].masked_fill(unsayable, -torch.inf)
+    hypothesis.update(positional_scores=scores, score=scores.mean())
+
+
 def refuse_flags(args: Any, flags: Iterable[str], who: str) -> None:
     for flag in flags:
-        if getattr(args, flag, None):
+        default = getattr(GenerationConfig, flag)
+        if getattr(args, flag, default) != default:
             raise AmrError(f"{who} does not support --{flag.replace('_', '-')}")

@@ -7,6 +7,7 @@ from typing import Any
 from fairseq.sequence_scorer import SequenceScorer
 from torch import Tensor
 
+from fairseq_amr.anonymization.spans import masked
 from fairseq_amr.corpus.prepare import GRAPH, TEXT
 from fairseq_amr.data.dataset import GraphDataset
 from fairseq_amr.data.dictionary import GraphDictionary
@@ -18,13 +19,21 @@ from fairseq_amr.decoding.guide import Guide, Weights
 from fairseq_amr.decoding.placeholders import restore_entities
 from fairseq_amr.decoding.slots import spell_out
 from fairseq_amr.drivers._alignments import load_links, no_alignments
-from fairseq_amr.drivers.base import Driver, Split, refuse_flags, run_stock, stock_generator
+from fairseq_amr.drivers.base import (
+    Driver,
+    Split,
+    refuse_flags,
+    rule_out,
+    run_stock,
+    stock_generator,
+)
 
 
 class GraphDriver(Driver):
     def __init__(self, model: Any, dictionary: GraphDictionary, cfg: Any) -> None:
         super().__init__(model, dictionary, cfg)
-        self._cache_size, self._copies = model.cache_size, model.copies
+        self._cache_size, self._copies = model.cache_size, model.copying == "gate"
+        self._stands_in = model.copying == "unk"
         self._hider: LabelHider | None = None
 
     def dataset(self, split: Split) -> GraphDataset:
@@ -92,11 +101,28 @@ class GraphDriver(Driver):
         results = run_stock(self.dictionary, generator, models, sample, prefix_tokens)
         graphs = sample["net_input"]["graphs"]
         pushes = PushIds.of_batch(graphs, self.dictionary, self._cache_size)
-        for hypotheses, slots, values in zip(
-            results, sample["slots"], sample["values"], strict=True
-        ):
+        for row, hypotheses in enumerate(results):
+            slots, values = sample["slots"][row], sample["values"][row]
             for hypothesis in hypotheses:
-                spell_out(hypothesis, slots, pushes, self.dictionary)
+                rare = []
+                if isinstance(generator, SequenceScorer):
+                    rare = self._rare_words(hypothesis, sample["target"][row], slots, pushes.first)
+                spell_out(hypothesis, slots, rare, pushes, self.dictionary)
                 if self.dictionary.settings.anonymize:
                     restore_entities(hypothesis, values, self.dictionary)
         return results
+
+    def _rare_words(
+        self, reference: dict[str, Any], target: Tensor, slots: list[str], first_push: int
+    ) -> list[str]:
+        """Find the words that a scored reference has `<unk>` for, and rule out the unsayable."""
+        ids = reference["tokens"]
+        unknown = ids == self.dictionary.unk()
+        if not unknown.any():  # as with pieces; otherwise each word has one id
+            return []
+        words = self.dictionary.tokens(target.tolist())
+        words = masked(words) if self.dictionary.settings.anonymize else words
+        rare = [words[place] for place in unknown[ids < first_push].nonzero()[:, 0].tolist()]
+        unsayable = [not (self._stands_in and word in slots) for word in rare]
+        rule_out(reference, unknown.masked_scatter(unknown, unknown.new_tensor(unsayable)))
+        return rare

@@ -16,7 +16,10 @@ from fairseq_amr.graph.line import encode_line
 from fairseq_amr.graph.values import with_legal_values
 from fairseq_amr.text.words import split_words
 
-_UNSUPPORTED = ("sampling", "score_reference", "prefix_size", "no_repeat_ngram_size")
+_UNSUPPORTED = (
+    *("sampling", "score_reference", "prefix_size", "no_repeat_ngram_size", "temperature"),
+    *("min_len", "max_len_a", "max_len_b", "unnormalized", "diverse_beam_groups", "diversity_rate"),
+)
 
 
 class ParserDriver(Driver):

@@ -13,7 +13,7 @@ from fairseq_amr.data.subwords import PAD, StandIns, Subwords
 from fairseq_amr.decoding.generator import GraphGenerator, Hypotheses
 from fairseq_amr.decoding.guide import Weights
 from fairseq_amr.decoding.subword_guide import SubwordGuide
-from fairseq_amr.drivers.base import Driver, Split, run_stock, stock_generator
+from fairseq_amr.drivers.base import Driver, Split, rule_out, run_stock, stock_generator
 from fairseq_amr.errors import AmrError
 from fairseq_amr.graph.graph import Graph
 
@@ -76,6 +76,7 @@ class PretrainedDriver(Driver):
             for rank, found in enumerate(hypotheses):
                 if isinstance(generator, SequenceScorer):
                     ids = [each for each in sample["target"][row].tolist() if each != PAD]
+                    rule_out(found, found["tokens"] == self._subwords.unk())
                 else:
                     ids = self._spell(
                         found["tokens"], sample["written"][row], sample["stand_ins"][row]

@@ -15,7 +15,7 @@ from fairseq_amr.data.word_vectors import read_word_vectors
 from fairseq_amr.errors import ModelError
 from fairseq_amr.models.borrowed_vectors import HUB_PREFIX, borrow_word_vectors
 from fairseq_amr.models.config import ModelConfig, check, flag_of, options_of
-from fairseq_amr.models.decoder import Decoder, Distribution
+from fairseq_amr.models.decoder import Decoder, Scored
 from fairseq_amr.models.encoders import build_encoder
 from fairseq_amr.modules.copy import TiedOutput
 from fairseq_amr.modules.embedding import WordEmbedding
@@ -71,9 +71,13 @@ class GraphModel(FairseqEncoderDecoderModel):
         return options_of(cls.config_type)
 
     @property
+    def copying(self) -> str:
+        return getattr(self.config, "copying", "gate")
+
+    @property
     def copies(self) -> bool:
         """Whether it learns to say copy slots. If not, its targets hold none."""
-        return getattr(self.config, "copying", "gate") == "gate"
+        return self.copying == "gate"
 
     def start_from_scratch(self) -> None:
         """The part of initialisation that is too slow, or needs a file, to do on every load."""
@@ -84,6 +88,10 @@ class GraphModel(FairseqEncoderDecoderModel):
             ids, vectors = read(source, dictionary, self.config.encoder_embed_dim)
             self.encoder.embedding.start_from(ids, vectors)
             logger.info(f"{len(ids):,} of {dictionary.num_words:,} words start from {path}")
+
+    def forerunners(self, earlier: GraphDictionary) -> list[int]:
+        """For each word that an `earlier` dictionary lacks, give the id that stood for it then."""
+        return [earlier.unk()] * (self.encoder.dictionary.num_words - earlier.num_words)
 
     # What follows is fairseq's interface.
 
@@ -108,15 +116,16 @@ class GraphModel(FairseqEncoderDecoderModel):
         src_lengths: Tensor,
         graphs: GraphBatch,
         prev_output_tokens: Tensor,
-        as_mixture: bool = False,
-    ) -> tuple[Tensor, None] | Distribution:
+        target: Tensor | None = None,
+    ) -> tuple[Tensor, None] | Scored:
+        """Give all log-probabilities, or with a `target` only its own, which is much cheaper."""
         memory = self.encoder(src_tokens, src_lengths, graphs)
-        if as_mixture:
-            return self._mixture(prev_output_tokens, memory, graphs)
-        return self.decoder(prev_output_tokens, memory)
+        if target is None:
+            return self.decoder(prev_output_tokens, memory)
+        return self._scored(target, prev_output_tokens, memory, graphs)
 
-    def _mixture(self, words: Tensor, memory: Memory, graphs: GraphBatch) -> Distribution:
-        return self.decoder.mixture(words, memory)
+    def _scored(self, target: Tensor, words: Tensor, memory: Memory, graphs: GraphBatch) -> Scored:
+        return Scored(self.decoder.mixture(words, memory).likelihood(target))
 
     def make_generation_fast_(self, **options: Any) -> None:
         """Stores the decoder's matrices by columns, which is faster for a few rows on a CPU."""

@@ -9,9 +9,9 @@ from fairseq.models import register_model
 
 from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.errors import ModelError
-from fairseq_amr.models.config import SmallConfig, with_default
+from fairseq_amr.models.config import with_default
 from fairseq_amr.models.graph_lstm import GraphLstm, GraphLstmConfig
-from fairseq_amr.models.graph_transformer import GraphTransformer, GraphTransformerConfig
+from fairseq_amr.models.graph_transformer import GraphTransformer, SmallTransformerConfig
 
 
 @dataclass
@@ -77,13 +77,8 @@ class GcnSeq(GraphLstm):
 
 
 @dataclass
-class LinearTransformerConfig(SmallConfig, GraphTransformerConfig):
-    """Its decoder is that of `graph_transformer_small`."""
-
+class LinearTransformerConfig(SmallTransformerConfig):
     graph_encoder: str = with_default("graph_encoder", "transformer")
-    decoder_layers: int = with_default("decoder_layers", 3, GraphTransformerConfig)
-    project_copy_scores: bool = with_default("project_copy_scores", True, GraphTransformerConfig)
-    copy_feedback: bool = with_default("copy_feedback", True, GraphTransformerConfig)
 
 
 @register_model("linear_transformer", dataclass=LinearTransformerConfig)

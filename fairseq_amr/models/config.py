@@ -1,5 +1,6 @@
 """The options that all neural systems have."""
 
+from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
@@ -20,6 +21,10 @@ _ONLY_FOR = {
     "single_representation": ("graph_transformer",),
     "inseparate_attention": ("graph_transformer",),
 }
+# These leave the meaning of a model's weights as it is.
+TRAINING_ONLY = ("dropout", "encoder_embed_path", "shortlist", "int8_base")
+# What a stored model that lacks an option was trained with, where that is not its default.
+IF_NOT_STORED = {"scale_fusion_gate": False}
 
 
 def option(default: Any, help: str) -> Any:
@@ -36,7 +41,7 @@ def one_of(names: tuple[str, ...]) -> str:
 
 @dataclass
 class ModelConfig(FairseqDataclass):
-    """The defaults are those of Wang, Wan and Jin (2020), section 5.2."""
+    """The defaults are those of Wang, Wan and Jin (2020), section 5.2, but for the gate's scale."""
 
     graph_encoder: str = option("graph_transformer", one_of(_ENCODERS))
     encoder_embed_dim: int = option(300, "width of the shared word embeddings, d_emb")
@@ -46,7 +51,7 @@ class ModelConfig(FairseqDataclass):
     dropout: float = option(0.3, "dropout on input embeddings and after each attention or LSTM")
     encoder_embed_path: str = option("", "GloVe or word2vec file, or hf:MODEL, for the embeddings")
     share_all_embeddings: bool = option(False, "use the word embeddings as output weights")
-    scale_fusion_gate: bool = option(False, "keep the graph layers' gates from saturating")
+    scale_fusion_gate: bool = option(True, "keep the gates from saturating, unlike the paper")
     child_order: str = option("annotated", "of a linearisation: annotated or random")
     split_reentrancies: bool = option(False, "convolve over a tree, as t-GCNSEQ does")
     single_representation: bool = option(False, "one state a node, not a head and a tail")
@@ -68,7 +73,6 @@ class SmallConfig(ModelConfig):
     encoder_layers: int = with_default("encoder_layers", 4)
     dropout: float = with_default("dropout", 0.2)
     share_all_embeddings: bool = with_default("share_all_embeddings", True)
-    scale_fusion_gate: bool = with_default("scale_fusion_gate", True)
 
 
 def options_of(config: Any) -> list[Field[Any]]:
@@ -77,6 +81,25 @@ def options_of(config: Any) -> list[Field[Any]]:
 
 def flag_of(name: str) -> str:
     return "--" + name.replace("_", "-")
+
+
+def as_flag(name: str, value: Any) -> str:
+    """Write an option as it is typed.
+
+    >>> as_flag("model_dim", 8), as_flag("copy_feedback", False)
+    ('--model-dim=8', '--no-copy-feedback')
+    """
+    if isinstance(value, bool):
+        return flag_of(name if value else f"no_{name}")
+    return f"{flag_of(name)}={value}"
+
+
+def first_difference(one: Mapping[str, Any], other: Mapping[str, Any]) -> tuple[str, str] | None:
+    """Find an option that both have, and with which the same weights would be another model."""
+    for name, value in one.items():
+        if name not in TRAINING_ONLY and other.get(name, value) != value:
+            return as_flag(name, value), as_flag(name, other[name])
+    return None
 
 
 def check_choice(config: ModelConfig, name: str, choices: tuple[str, ...]) -> None:

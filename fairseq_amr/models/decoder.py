@@ -20,17 +20,11 @@ class Distribution(Protocol):
     def log_probabilities(self) -> Tensor: ...
 
 
-class WithSideLoss(NamedTuple):
-    """An auxiliary loss has to come out of `forward`, or data-parallel training would miss it."""
+class Scored(NamedTuple):
+    """What a criterion needs. Data-parallel training follows only what `forward` returns."""
 
-    mixture: Distribution
-    side_loss: Tensor  # weighted, and summed over the batch
-
-    def likelihood(self, target: Tensor) -> Likelihood:
-        return self.mixture.likelihood(target)
-
-    def log_probabilities(self) -> Tensor:
-        return self.mixture.log_probabilities()
+    likelihood: Likelihood
+    side_loss: Tensor | None = None  # weighted, and summed over the batch
 
 
 class Reorderable(Protocol):

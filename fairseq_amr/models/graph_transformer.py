@@ -12,9 +12,16 @@ from fairseq_amr.data.dictionary import GraphDictionary
 from fairseq_amr.data.word_classes import class_of
 from fairseq_amr.errors import ModelError
 from fairseq_amr.models.base import GraphModel
-from fairseq_amr.models.config import ModelConfig, check_choice, option
+from fairseq_amr.models.config import (
+    ModelConfig,
+    SmallConfig,
+    check_choice,
+    option,
+    options_of,
+    with_default,
+)
 from fairseq_amr.models.copy_decoder import CopyDecoder
-from fairseq_amr.models.decoder import Distribution, WithSideLoss
+from fairseq_amr.models.decoder import Scored
 from fairseq_amr.modules.copy import CopyGenerator
 from fairseq_amr.modules.embedding import WordEmbedding
 from fairseq_amr.modules.feedback import CopyFeedback
@@ -36,6 +43,13 @@ class GraphTransformerConfig(ModelConfig):
     copying: str = option("gate", "gate: learned; or none")
 
 
+@dataclass
+class SmallTransformerConfig(SmallConfig, GraphTransformerConfig):
+    decoder_layers: int = with_default("decoder_layers", 3, GraphTransformerConfig)
+    project_copy_scores: bool = with_default("project_copy_scores", True, GraphTransformerConfig)
+    copy_feedback: bool = with_default("copy_feedback", True, GraphTransformerConfig)
+
+
 @register_model("graph_transformer", dataclass=GraphTransformerConfig)
 class GraphTransformer(GraphModel):
     system = "graph_transformer"
@@ -49,11 +63,12 @@ class GraphTransformer(GraphModel):
             sizes = (config.model_dim, dictionary.num_roles)
             self.reconstruction = GraphReconstruction(*sizes, dictionary.pad())
 
-    def _mixture(self, words: Tensor, memory: Memory, graphs: GraphBatch) -> Distribution:
+    def _scored(self, target: Tensor, words: Tensor, memory: Memory, graphs: GraphBatch) -> Scored:
         mixture, states = self.decoder.with_states(words, memory)
         if not (weight := self.config.reconstruct_graph):
-            return mixture
-        return WithSideLoss(mixture, weight * self.reconstruction(states, words, graphs))
+            return Scored(mixture.likelihood(target))
+        side_loss = weight * self.reconstruction(states, words, graphs)
+        return Scored(mixture.likelihood(target), side_loss)
 
     @classmethod
     def _node_state_gain(cls, config: GraphTransformerConfig) -> float:
@@ -94,26 +109,20 @@ class GraphTransformer(GraphModel):
             self.decoder.feedback.stems.copy_(torch.tensor(classes))
 
 
-def _register_architecture(name: str, **defaults: Any) -> None:
+def _register_architecture(name: str, config: GraphTransformerConfig) -> None:
     @register_model_architecture("graph_transformer", name)
     def set_defaults(args: Any) -> None:
-        for key, value in defaults.items():
-            if getattr(args, key, None) is None:
-                setattr(args, key, value)
+        for each in options_of(config):
+            if getattr(args, each.name, None) is None:
+                setattr(args, each.name, getattr(config, each.name))
 
 
 # The paper's setting for training with silver data.
-_register_architecture("graph_transformer_large", model_dim=512, attention_heads=4)
-
-# For a CPU and some ten thousand pairs.
-_SMALL = {
-    **{"encoder_embed_dim": 128, "model_dim": 128, "attention_heads": 4, "dropout": 0.2},
-    **{"encoder_layers": 4, "decoder_layers": 3},
-    **dict.fromkeys(("share_all_embeddings", "project_copy_scores", "copy_feedback"), True),
-}
-_register_architecture("graph_transformer_small", **_SMALL)
-
+_register_architecture(
+    "graph_transformer_large", GraphTransformerConfig(model_dim=512, attention_heads=4)
+)
+_register_architecture("graph_transformer_small", SmallTransformerConfig())
 # Meant for data from `prepare --inflect`.
 _register_architecture(
-    "graph_transformer_faithful", **_SMALL, scale_fusion_gate=True, track_function_words=True
+    "graph_transformer_faithful", SmallTransformerConfig(track_function_words=True)
 )

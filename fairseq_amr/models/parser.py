@@ -13,7 +13,8 @@ from fairseq_amr.data.parser_batch import Lexicon, MoveBatch, WordBatch
 from fairseq_amr.errors import ModelError
 from fairseq_amr.models.base import GraphModel
 from fairseq_amr.models.config import check_sizes, option, with_default
-from fairseq_amr.models.pointer_decoder import PointerDecoder, Scored
+from fairseq_amr.models.decoder import Scored
+from fairseq_amr.models.pointer_decoder import PointerDecoder
 from fairseq_amr.models.word_encoder import WordEncoder
 from fairseq_amr.modules.embedding import WordEmbedding
 
@@ -62,14 +63,19 @@ class Parser(GraphModel):
         )
         self._assemble(config, dictionary, encoder, decoder)
 
+    def forerunners(self, earlier: GraphDictionary) -> list[int]:
+        """A new word may take over as the stem of a sense that the parser knew."""
+        stems, lexicon = self.decoder.lexicon.stems, Lexicon(earlier)
+        added = range(earlier.num_words, self.decoder.dictionary.num_words)
+        return [lexicon.id_of(stems[n]) if n in stems else earlier.unk() for n in added]
+
     def forward(  # type: ignore[override]
         self,
         src_tokens: Tensor,
         src_lengths: Tensor,
         words: WordBatch,
         moves: MoveBatch,
-        as_mixture: bool = False,
+        target: Tensor | None = None,
     ) -> Scored:
-        if not as_mixture:
-            raise ModelError("the parser needs --criterion copy_generator")
-        return self.decoder(moves, self.encoder(words))
+        """The `moves` are the true target, so `target` is not read."""
+        return Scored(self.decoder(moves, self.encoder(words)))

@@ -56,15 +56,6 @@ class Frontier(NamedTuple):
     uses: Tensor  # (rows, steps, words)
 
 
-class Scored(NamedTuple):
-    """For the criterion. The moves are known already, so it needs no target."""
-
-    found: Likelihood
-
-    def likelihood(self, target: Tensor) -> Likelihood:
-        return self.found
-
-
 class PointerDecoder(FairseqDecoder):
     def __init__(
         self, lexicon: Lexicon, embedding: WordEmbedding, *, width: int, dim: int, dropout: float
@@ -173,7 +164,7 @@ class PointerDecoder(FairseqDecoder):
         self._has_sense = self._has_sense.to(stems.device)
         return roles.log_softmax(1), (kinds + trust * self._has_sense[stems]).log_softmax(1)
 
-    def forward(self, moves: MoveBatch, reading: Reading) -> Scored:
+    def forward(self, moves: MoveBatch, reading: Reading) -> Likelihood:
         pointers = self.pointers(reading)
         words, kinds, made = moves["words"], moves["kinds"], moves["labels"] > 0
         is_copy = moves["labels"] >= self.dictionary.num_words
@@ -201,7 +192,7 @@ class PointerDecoder(FairseqDecoder):
         picked, mean = total.permute(1, 2, 0).index_put((row, step), rest.T, True).unbind(2)
         is_copy = F.pad(is_copy, (0, 1))
         generated, copied = (picked.masked_fill(x, IMPOSSIBLE) for x in (is_copy, ~is_copy))
-        return Scored(Likelihood(generated, copied, mean))
+        return Likelihood(generated, copied, mean)
 
 
 class Run:

@@ -19,7 +19,7 @@ from fairseq_amr.models.base import GraphModel
 from fairseq_amr.models.baselines import BASELINES
 from fairseq_amr.models.cache_transition import CacheTransition
 from fairseq_amr.models.checkpoint import read_checkpoint
-from fairseq_amr.models.config import flag_of
+from fairseq_amr.models.config import IF_NOT_STORED, first_difference
 from fairseq_amr.models.graph_lstm import GraphLstm
 from fairseq_amr.models.graph_transformer import GraphTransformer
 from fairseq_amr.models.parser import Parser
@@ -27,7 +27,7 @@ from fairseq_amr.models.pretrained.model import Pretrained, pinned
 from fairseq_amr.system import MAX_BEAM
 
 DICTIONARY_FILE = "dictionary.txt"
-_TRAINING_ONLY = ("dropout", "encoder_embed_path", "shortlist", "int8_base")
+_VECTORS = "encoder_embed_path"  # means nothing on another machine
 _SYSTEMS = {
     kind.system: kind
     for kind in (GraphTransformer, GraphLstm, CacheTransition, Parser, Pretrained, *BASELINES)
@@ -62,30 +62,19 @@ class StoredModel:
                 model = self.kind(config, self.dictionary)
         except (TypeError, ValueError, RuntimeError) as error:
             raise ModelError(f"{self.source}: damaged model: {error}") from None
-        return self.load_into(model)
+        return self.load_into(model, self.weights)
 
-    def impose_options(self, cfg: Any) -> None:
-        """Set fairseq's model configuration to the one that these weights fit."""
-        if (asked := _kind_of(cfg._name)) is not self.kind:
-            raise ModelError(f"{self.source}: is a {self.kind.system}, but --arch a {asked.system}")
-        for option in self.kind.options():
-            if option.name not in _TRAINING_ONLY:
-                setattr(cfg, option.name, self.options.get(option.name, option.default))
-
-    def load_into(self, model: GraphModel) -> GraphModel:
-        model.upgrade_state_dict(self.weights)
+    def load_into(self, model: GraphModel, weights: dict[str, Tensor]) -> GraphModel:
+        """Load the stored `weights`, or ones that were made from them."""
+        model.upgrade_state_dict(weights)
         tensors = _distinct_tensors(model)
-        unused = self.weights.keys() - model.state_dict().keys()
-        misfits = [
-            n
-            for n, t in tensors.items()
-            if n not in self.weights or self.weights[n].shape != t.shape
-        ]
+        unused = weights.keys() - model.state_dict().keys()
+        misfits = [n for n, t in tensors.items() if n not in weights or weights[n].shape != t.shape]
         if misfits or unused:
             name = min([*misfits, *unused])
             raise ModelError(f"{self.source}: damaged model: {name} does not fit the architecture")
         for name, tensor in tensors.items():
-            tensor.copy_(self.weights[name])
+            tensor.copy_(weights[name])
         return model
 
 
@@ -99,7 +88,7 @@ def read_model(path: Path) -> StoredModel:
 def read_members(path: Path) -> list[StoredModel]:
     """The models of an ensemble, or the only one."""
     try:
-        return _read_folder(path) if path.is_dir() else [_read_checkpoint(path)]
+        return _read_folder(path) if path.is_dir() else [model_in(read_checkpoint(path), path)]
     except (KeyError, TypeError, ValueError, AttributeError, safetensors.SafetensorError) as error:
         raise ModelError(f"{path}: damaged model: {error!r}") from None
 
@@ -111,7 +100,7 @@ def export(
     first = members[0]
     files = {}
     for number, member in enumerate(members, 1):
-        _check_alike(member, first)
+        check_alike(member, first)
         tensors = _distinct_tensors(member.build())
         if half:
             tensors = {name: _halved(tensor) for name, tensor in tensors.items()}
@@ -130,16 +119,14 @@ def _halved(tensor: Tensor) -> Tensor:
     )
 
 
-def _check_alike(member: StoredModel, first: StoredModel) -> None:
-    """A folder has one set of options and one dictionary, however many members."""
+def check_alike(member: StoredModel, first: StoredModel) -> None:
+    """Refuse two models that differ in more than their weights and how those were trained."""
     if member.kind is not first.kind:
         cause = f"is a {member.kind.system}, but {first.source} a {first.kind.system}"
         raise ModelError(f"{member.source}: {cause}")
-    for option in first.kind.options():
-        one, other = (each.options.get(option.name, option.default) for each in (member, first))
-        if one != other and option.name not in _TRAINING_ONLY:
-            cause = f"has {flag_of(option.name)} {one}, but {first.source} has {other}"
-            raise ModelError(f"{member.source}: {cause}")
+    if differing := first_difference(member.options, first.options):
+        own, other = differing
+        raise ModelError(f"{member.source}: has {own}, but {first.source} has {other}")
     if member.dictionary.to_text() != first.dictionary.to_text():
         raise ModelError(
             f"{member.source}: was trained with another dictionary than {first.source}"
@@ -157,7 +144,7 @@ def _read_folder(folder: Path) -> list[StoredModel]:
     shared = StoredModel(
         source=folder,
         kind=_SYSTEMS[manifest.system],
-        options=manifest.options,
+        options=_completed(manifest.options, _SYSTEMS[manifest.system]),
         dictionary=GraphDictionary.from_text(dictionary, folder / DICTIONARY_FILE),
         weights={},
         search=Search(**manifest.search),
@@ -169,13 +156,12 @@ def _read_folder(folder: Path) -> list[StoredModel]:
     ]
 
 
-def _read_checkpoint(path: Path) -> StoredModel:
-    state = read_checkpoint(path)
+def model_in(state: dict[str, Any], path: Path) -> StoredModel:
+    """Take the model from a checkpoint that has been read."""
     config = state["cfg"]["model"]
-    kind = _kind_of(config["_name"])
-    # The path of the vectors that training started from means nothing on another machine.
-    stored = {option.name for option in kind.options()} - {"encoder_embed_path"}
-    options = {name: value for name, value in config.items() if name in stored}
+    kind = kind_of(config["_name"])
+    names = {option.name for option in kind.options()}
+    options = _completed({name: value for name, value in config.items() if name in names}, kind)
     return StoredModel(
         source=path,
         kind=kind,
@@ -185,7 +171,12 @@ def _read_checkpoint(path: Path) -> StoredModel:
     )
 
 
-def _kind_of(architecture: str) -> type[GraphModel]:
+def _completed(options: dict[str, Any], kind: type[GraphModel]) -> dict[str, Any]:
+    defaults = {each.name: IF_NOT_STORED.get(each.name, each.default) for each in kind.options()}
+    return {name: value for name, value in (defaults | options).items() if name != _VECTORS}
+
+
+def kind_of(architecture: str) -> type[GraphModel]:
     return _SYSTEMS[ARCH_MODEL_NAME_REGISTRY[architecture]]
 
 

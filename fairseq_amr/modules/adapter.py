@@ -61,7 +61,7 @@ class Adapter(nn.Module):
 
     def forward(self, states: Tensor, graphs: Structure | None = None) -> Tensor:
         unit = torch.linalg.vector_norm(states, dim=2, keepdim=True) * states.size(2) ** -0.5 + 1e-6
-        hidden = torch.addcdiv(self.bias, self.down(states), unit)
+        hidden = self.down((states / unit).to(self.bias.dtype)) + self.bias
         if self.messages is not None:
             hidden = hidden + self.messages(hidden, graphs)
-        return states + self.up(F.gelu(hidden) * unit)
+        return torch.addcmul(states, self.up(F.gelu(hidden)), unit)

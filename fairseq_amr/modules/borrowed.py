@@ -5,6 +5,7 @@ search, and its cache changes from release to release. These layers use `Memory`
 """
 
 from collections.abc import Callable, Iterable
+from typing import Any
 
 import torch
 from torch import Tensor, nn
@@ -14,6 +15,8 @@ from fairseq_amr.modules.decoder_layer import Attention
 from fairseq_amr.modules.dropout import Dropout
 from fairseq_amr.modules.history import History
 from fairseq_amr.modules.memory import Memory
+
+_HEADROOM = 32
 
 
 class Residual(nn.Module):
@@ -35,6 +38,23 @@ class Residual(nn.Module):
         else:
             states = self.norm(states + self.dropout(run(states)))
         return states if self.adapter is None else self.adapter(states, graphs)
+
+
+class T5FeedForward(nn.Module):
+    """T5 was trained in bfloat16, and this block's output can be too large for float16."""
+
+    def __init__(self, theirs: Any) -> None:
+        """`theirs` has `wi`, or for a gated block `wi_0` and `wi_1`; then `act` and `wo`."""
+        super().__init__()
+        for name in ("wi", "wi_0", "wi_1", "act", "wo"):
+            setattr(self, name, getattr(theirs, name, None))
+
+    def forward(self: Any, inputs: Tensor) -> Tensor:
+        hidden = self.act((self.wi or self.wi_0)(inputs))
+        shrunk = hidden.dtype == torch.float16
+        hidden = hidden / _HEADROOM if shrunk else hidden
+        outputs = self.wo(hidden * self.wi_1(inputs) if self.wi_1 else hidden)
+        return outputs.float() * _HEADROOM if shrunk else outputs
 
 
 class Layer(nn.Module):
@@ -109,7 +129,8 @@ class Stack(nn.Module):
             places = torch.arange(start, start + embeddings.size(1), device=embeddings.device)
             last = self.positions.num_embeddings - 1
             embeddings = self.norm(embeddings + self.positions(places.clamp_max(last)))
-        return self.dropout(embeddings)
+            return self.dropout(embeddings)
+        return self.dropout(embeddings.float())  # T5's states outgrow 16 bits; its norms go back
 
     def biased(self, mask: Tensor, offsets: Tensor) -> Tensor:
         return mask if self.relative is None else mask + self.relative(offsets)

@@ -48,7 +48,7 @@ class SubwordSoftmax(NamedTuple):
             logits, target = self._shortlisted(self.output.shortlist, target)
         else:
             logits = self.logits()
-        picked, mean = picked_log_softmax(logits, target[..., None])
+        picked, mean = picked_log_softmax(logits.float(), target[..., None])
         return Likelihood(picked[..., 0], torch.full_like(mean, IMPOSSIBLE), mean)
 
     def _shortlisted(self, shortlist: Tensor, target: Tensor) -> tuple[Tensor, Tensor]:

@@ -19,6 +19,7 @@ from fairseq_amr.corpus.files import read_lines, write_text
 from fairseq_amr.corpus.prepare import ALIGN, GRAPH, TEXT
 from fairseq_amr.corpus.settings import SETTINGS_FILE
 from fairseq_amr.errors import InputError
+from fairseq_amr.pipeline import TRAIN_FLAGS, Steps
 from fairseq_amr.registration import register
 from fairseq_amr.self_training.sentences import HeldOut, usable_sentences
 from fairseq_amr.self_training.silver import (
@@ -28,13 +29,9 @@ from fairseq_amr.self_training.silver import (
     parse_sample,
     sample,
 )
-from fairseq_amr.self_training.steps import Steps
 
 _DICTIONARY, _PAIRS = f"dict.{GRAPH}.txt", "silver.txt"
-_COMMON_FLAGS = (
-    "--criterion copy_generator --adam-betas (0.9,0.98) --required-batch-size-multiple 1 "
-    "--num-workers 0 --no-epoch-checkpoints --log-format simple"
-)
+_COMMON_FLAGS = f"{TRAIN_FLAGS} --log-format simple"
 _PARSER_FLAGS = (
     "--arch parser --optimizer fused_adam --label-smoothing 0.05 --clip-norm 1 --weight-decay 0.05 "
     "--max-tokens 600 --max-train-words 32 --max-train-nodes 40 --lr-scheduler polynomial_decay "
@@ -144,11 +141,11 @@ class PairedTraining:
         flags = [*_COMMON_FLAGS.split(), *_GENERATOR_FLAGS.split(), *plan.train_flags]
         turns = [folder for shard in _shards(gold) for folder in (shard, gold)]
         if plan.finetune_flags:
-            start = _best(steps.train("pretraining", turns, flags))
+            start = steps.train("pretraining", turns, flags)
             flags += ["--finetune-from-model", str(start), *plan.finetune_flags]
-            checkpoint = _best(steps.train("checkpoints", [gold], flags, start))
+            checkpoint = steps.train("checkpoints", [gold], flags, start)
         else:
-            checkpoint = _best(steps.train("checkpoints", turns, flags))
+            checkpoint = steps.train("checkpoints", turns, flags)
         return self._export("model", checkpoint, {})
 
     @cached_property
@@ -213,11 +210,11 @@ class PairedTraining:
         schedule = f"--lr {rate} --warmup-updates {min(updates // 5, 150)} "
         schedule += f"--total-num-update {updates} --max-update {updates}"
         flags = f"{_COMMON_FLAGS} {_PARSER_FLAGS} {schedule}".split()
-        flags += ["--init-model", str(start.resolve())] if start else []
         flags += self._plan.parser_flags
+        flags += ["--init-model", str(start.resolve()), "--encoder-embed-path="] if start else []
         after = [start] if start else []
         saved = self._steps.train(f"{name}-checkpoints", [data / "bin"], flags, *after)
-        return self._export(name, _best(saved), _PARSER_SEARCH)
+        return self._export(name, saved, _PARSER_SEARCH)
 
     def _export(self, name: str, checkpoint: Path, search: dict[str, Any]) -> Path:
         def make(folder: Path) -> None:
@@ -241,9 +238,3 @@ class PairedTraining:
 
 def _shards(folder: Path) -> list[Path]:
     return sorted(folder.glob("silver-*"))
-
-
-def _best(checkpoints: Path) -> Path:
-    """The last one, if there was no validation."""
-    best = checkpoints / "checkpoint_best.pt"
-    return best if best.exists() else checkpoints / "checkpoint_last.pt"

@@ -36,9 +36,10 @@ class FaithfulSearch:
         self._wanted = min(getattr(args, "nbest", beam), beam)
         self.eos = driver.dictionary.eos()  # the stock commands strip it
         self._generators = []
+        groups = max(getattr(args, "diverse_beam_groups", 1), 1)  # they share the beam evenly
         for width, strength in _ATTEMPTS:
             flags = copy(args)
-            flags.beam = max(min(beam * width, _WIDEST_RETRY), beam)
+            flags.beam = max(min(beam * width, _WIDEST_RETRY) // groups * groups, beam)
             generator = driver.generator(models, flags, **options)
             self._generators.append(driver.guided(generator, strength))
 

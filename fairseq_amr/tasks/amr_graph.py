@@ -2,7 +2,7 @@
 
 import json
 import logging
-from argparse import Namespace
+from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
@@ -15,7 +15,7 @@ from fairseq.data.data_utils import load_indexed_dataset
 from fairseq.dataclass import FairseqDataclass
 from fairseq.sequence_scorer import SequenceScorer
 from fairseq.tasks import FairseqTask, register_task
-from omegaconf import II, MISSING
+from omegaconf import II, MISSING, open_dict
 from torch import Tensor
 
 # fairseq scans neither of these folders, so importing this module registers the whole plugin.
@@ -32,8 +32,12 @@ from fairseq_amr.formats import CHECKPOINT
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import ROLE
 from fairseq_amr.model_folder import locate_model
+from fairseq_amr.models.config import IF_NOT_STORED
 from fairseq_amr.models.safe_loading import allow_fairseq_checkpoints
-from fairseq_amr.models.storage import read_model
+from fairseq_amr.models.storage import kind_of, read_model
+from fairseq_amr.models.warm_start import warm_start
+from fairseq_amr.stock_commands.parsers import TASK, watch, watch_preprocessing
+from fairseq_amr.stock_commands.starting import data_fingerprint
 from fairseq_amr.tasks._faithful import FaithfulSearch
 from fairseq_amr.tasks._interactive import Finisher, answer_lines, binarize_line
 from fairseq_amr.tasks._parts import graphs_of, search_in_parts
@@ -42,8 +46,9 @@ from fairseq_amr.tasks._validation_bleu import batch_statistics, log_bleu
 logger = logging.getLogger(__name__)
 
 allow_fairseq_checkpoints()
+watch_preprocessing()
 
-_COPYING_MODEL = Namespace(system="graph_transformer", cache_size=0, copies=True)
+_COPYING_MODEL = Namespace(system="graph_transformer", cache_size=0, copying="gate")
 
 
 @dataclass
@@ -79,13 +84,20 @@ class AmrGraphConfig(FairseqDataclass):
     train_subset: str = II("dataset.train_subset")
 
 
-@register_task("amr_graph", dataclass=AmrGraphConfig)
+@register_task(TASK, dataclass=AmrGraphConfig)
 class AmrGraphTask(FairseqTask):
     def __init__(self, cfg: AmrGraphConfig, dictionary: GraphDictionary) -> None:
         super().__init__(cfg)
         self.dictionary = dictionary
         self._driver: Driver | None = None
         self._unknown_roles: set[str] = set()  # that have been warned of
+        self._finds_losses = False  # as against generating
+        self._splits: dict[str, str] = {}  # the fingerprint of each that a loss is found for
+
+    @classmethod
+    def add_args(cls, parser: ArgumentParser) -> None:
+        super().add_args(parser)
+        watch(parser)
 
     @property
     def driver(self) -> Driver:
@@ -158,25 +170,35 @@ class AmrGraphTask(FairseqTask):
                 combine=combine,
             )
         )
+        if self._finds_losses:
+            self.datasets[split].leave_out_cut_pairs(prefix)
+            if split not in self._splits:
+                self._splits[split] = data_fingerprint(self.cfg.data, split)
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
-        stored = None
-        if self.cfg.init_model and not from_checkpoint:
-            stored = read_model(locate_model(self.cfg.init_model))
-            stored.impose_options(cfg)  # in place, so that checkpoints record the sizes
+        if from_checkpoint:
+            names = {each.name for each in kind_of(cfg._name).options()}
+            with open_dict(cfg):
+                for name in (names & IF_NOT_STORED.keys()) - cfg.keys():
+                    cfg[name] = IF_NOT_STORED[name]
         model = super().build_model(cfg, from_checkpoint)
         self.drive(model)
-        if stored:
-            stored.load_into(model)
-        elif not from_checkpoint:
+        if not from_checkpoint:
             model.start_from_scratch()
+            if self.cfg.init_model:
+                warm_start(model, read_model(locate_model(self.cfg.init_model)))
         return model
+
+    def build_criterion(self, cfg: Any) -> Any:
+        self._finds_losses = True  # the commands that call this do so before they load data
+        return super().build_criterion(cfg)
 
     def drive(self, model: Any) -> None:
         self._driver = driver_for(model, self.dictionary, self.cfg)
 
     def state_dict(self) -> dict[str, Any]:
-        return {**CHECKPOINT.stamp(), "dictionary": self.dictionary.to_text()}
+        dictionary = self.dictionary.to_text()
+        return {**CHECKPOINT.stamp(), "dictionary": dictionary, "splits": self._splits}
 
     def load_state_dict(self, state_dict: dict[str, Any]) -> None:
         CHECKPOINT.check(state_dict, "--path")
@@ -200,8 +222,6 @@ class AmrGraphTask(FairseqTask):
         log_bleu(logging_outputs)
 
     def build_generator(self, models: list[Any], args: Any, **options: Any) -> Any:
-        flags = ("constraints", "print_alignment", "lm_path", "match_source_len")
-        refuse_flags(args, flags, "the amr_graph task")
         if len({model.cache_size for model in models}) > 1:
             raise AmrError("a cache_transition model can join only others of its --cache-size")
         if self.cfg.oracle_order and not models[0].cache_size:

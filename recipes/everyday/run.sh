@@ -14,6 +14,7 @@ write_corpus() {
 
 for_system() {
   [ -f "${AMR_MODEL-}/manifest.json" ] || wrong_call "set AMR_MODEL to a model folder"
+  AMR_MODEL=$(cd "$AMR_MODEL" && pwd) # a folder called default is not the built-in model
   PREPARE_FLAGS=(--like "$AMR_MODEL")
   BINARIZE_FLAGS=(--srcdict "$AMR_MODEL/dictionary.txt")
   PREPARE_INPUTS=("$AMR_MODEL"/{dictionary.txt,settings.json})

@@ -37,10 +37,6 @@ def test_each_is_small_and_has_a_card(name, megabytes):
     assert (folder / "README.md").is_file()
 
 
-def test_a_path_comes_before_a_name_but_never_replaces_the_default(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "default").mkdir()
-    assert locate_model("default").resolve() == tmp_path.resolve() / "default"
-    assert locate_model(None).parent.name == "builtin"
+def test_a_mistyped_name_is_told_the_right_ones():
     with pytest.raises(fairseq_amr.ModelError, match="built-in models are default and best"):
         fairseq_amr.load("bset")

@@ -41,7 +41,7 @@ def test_fairseq_takes_every_row_and_each_has_the_size_of_the_graph_transformer(
         seen.add((repr(config), seed))
         if name == "linear_transformer":
             unlike = {key for key, value in vars(config).items() if value != getattr(base, key)}
-            assert unlike - {"scale_fusion_gate"} == {"graph_encoder"}
+            assert unlike == {"graph_encoder"}
     assert len(seen) > 45
 
 

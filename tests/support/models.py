@@ -104,6 +104,10 @@ def encode(model, sample):
     return model.encoder.forward_torchscript(sample["net_input"])
 
 
+def distribution(model, sample):
+    return model.decoder.mixture(sample["net_input"]["prev_output_tokens"], encode(model, sample))
+
+
 def search(model, pairs, task=TASK, **flags):
     generator = task.build_generator([model], Namespace(**flags))
     return task.inference_step(generator, [model], batch(model, pairs))

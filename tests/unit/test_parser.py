@@ -124,7 +124,7 @@ def test_the_search_scores_a_parse_as_training_would(monkeypatch):
         alone = dataset.sample([index], "cpu")
         for growth, score, _ in parses:
             table = model.decoder.lexicon.move_table(growth.moves, alone["words"][0])
-            found = model(**alone["net_input"], moves=move_batch([table]), as_mixture=True).found
+            found = model(**alone["net_input"], moves=move_batch([table])).likelihood
             assert math.isclose(torch.logaddexp(*found[:2]).sum().item(), score, rel_tol=1e-4)
 
 

@@ -6,7 +6,7 @@ from argparse import Namespace
 import pytest
 import torch
 from support.graphs import AWKWARD, parse
-from support.models import DICTIONARY, PAIRS
+from support.models import DICTIONARY, PAIRS, distribution
 from support.pretrained import FAMILIES, batch, build, dataset, transformers, write_base
 
 from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
@@ -53,7 +53,7 @@ def test_the_logits_start_as_hugging_faces(bases, family, tuning):
     model = build(bases[family], tuning=tuning, disturbed=False)
     theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(bases[family])
     original = torch.tensor(model.subwords.original)
-    inputs = batch(model, PAIRS)["net_input"]
+    inputs = (sample := batch(model, PAIRS))["net_input"]
     graphs, words = inputs["graphs"], original[inputs["prev_output_tokens"][:, 1:]]
     ids = original[graphs["copy_ids"]]
     embeddings = theirs.get_encoder().embed_tokens(ids)
@@ -65,9 +65,7 @@ def test_the_logits_start_as_hugging_faces(bases, family, tuning):
         attention_mask=ids != theirs.config.pad_token_id,
         decoder_input_ids=torch.cat([opening, words], dim=1),
     ).logits[:, opening.size(1) - 1 :, original]
-    torch.testing.assert_close(
-        model(**inputs, as_mixture=True).logits(), expected, atol=1e-4, rtol=0
-    )
+    torch.testing.assert_close(distribution(model, sample).logits(), expected, atol=1e-4, rtol=0)
 
 
 def test_a_batch_gives_each_graph_its_own_scores(model):
@@ -168,8 +166,8 @@ def test_the_shortlist_estimates_the_whole_softmax(bases):
     model = build(bases["bart"], shortlist=True)
     sample = batch(model, PAIRS)
     target = sample["model_target"]
-    exact = model(**sample["net_input"], as_mixture=True).likelihood(target).generated
-    softmax = model.train()(**sample["net_input"], as_mixture=True)
+    exact = distribution(model, sample).likelihood(target).generated
+    softmax = distribution(model.train(), sample)
     draws = torch.stack([softmax.likelihood(target).generated for _ in range(300)])
     assert draws.std(0).min() > 0
     torch.testing.assert_close((-draws).exp().mean(0), (-exact).exp(), rtol=0.1, atol=0)

@@ -45,7 +45,7 @@ def test_the_reconstruction_loss_is_that_of_each_said_edge():
         scores = head.as_source(nodes) @ head.as_target(nodes[target]) / 12**0.5
         roles = head.role(torch.cat([nodes[source], nodes[target]]))
         expected -= scores.log_softmax(0)[source] + roles.log_softmax(0)[DICTIONARY.role_id(role)]
-    assert model(**net_input, as_mixture=True).side_loss.item() == pytest.approx(
+    assert model(**net_input, target=words).side_loss.item() == pytest.approx(
         0.5 * expected.item(), 1e-4
     )
 

@@ -38,7 +38,7 @@ class OutlineEncoder(Encoder):
         present = ids != PAD
         states = self.stack.enter(self.embed(graphs))  # (graphs, length, dim)
         places = torch.arange(ids.size(1), device=ids.device)
-        mask = self.stack.biased(_mask(present, states), (places - places[:, None])[None])
+        mask = self.stack.biased(_mask(present, self.words.weight), (places - places[:, None])[None])
         structure = self._structure(graphs)
         for layer in self.stack.layers:
             states = layer.encode(states, mask, structure)
@@ -83,11 +83,11 @@ class SubwordDecoder(Decoder):
             history.advance(new.size(1))
             states, mask = memory.by_graph(states), history.mask
         else:
-            mask = states.new_full((1, 1, new.size(1), new.size(1)), -torch.inf).triu(1)
+            mask = memory.states.new_full((1, 1, new.size(1), new.size(1)), -torch.inf).triu(1)
         # The entries that a word can see are in order, and end with itself.
         seen = (mask[:, 0] == 0).cumsum(2)
         mask = self.stack.biased(mask, seen - seen[:, :, -1:])
-        padding, shape = _mask(memory.present, states), states.shape
+        padding, shape = _mask(memory.present, memory.states), states.shape
         for layer in self.stack.layers:
             states = layer.decode(states, mask, memory, padding, history).view(shape)
         states = self.stack.leave(states).view(*new.shape, -1)

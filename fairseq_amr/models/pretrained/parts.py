@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from fairseq_amr.data.subwords import Subwords
-from fairseq_amr.modules.borrowed import Layer, RelativeBias, Residual, Stack
+from fairseq_amr.modules.borrowed import Layer, RelativeBias, Residual, Stack, T5FeedForward
 from fairseq_amr.modules.decoder_layer import Attention
 from fairseq_amr.modules.subword_output import SubwordOutput
 
@@ -75,11 +75,10 @@ def _t5_layer(own: Any, *others: Any) -> Layer:
         return Residual(block, norm, norm_first=True)
 
     *source, last = others
-    last.DenseReluDense.dropout = nn.Identity()
     return Layer(
         attending(own.SelfAttention, own.layer_norm),
         attending(source[0].EncDecAttention, source[0].layer_norm) if source else None,
-        Residual(last.DenseReluDense, last.layer_norm, norm_first=True),
+        Residual(T5FeedForward(last.DenseReluDense), last.layer_norm, norm_first=True),
     )
 
 

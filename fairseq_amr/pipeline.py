@@ -15,8 +15,13 @@ from fairseq_amr import __version__
 from fairseq_amr.corpus.files import write_text
 from fairseq_amr.errors import AmrError, InputError
 
-_PLUGIN = ("--user-dir", str(Path(__file__).parents[1]), "--task", "amr_graph")
-_SHOWN = re.compile(r"\| (train|valid) \||done training")
+_PLUGIN = ("--user-dir", str(Path(__file__).parent), "--task", "amr_graph")
+_SUMMARY = re.compile(r"\| (train|valid) \||done training")
+_WARNING = re.compile(r"(?:^warning: |\| WARNING \| fairseq_amr\S* \| )(.*)")
+TRAIN_FLAGS = (
+    "--criterion copy_generator --adam-betas (0.9,0.98) --required-batch-size-multiple 1 "
+    "--num-workers 0 --no-epoch-checkpoints"
+)
 _STARTED, _DONE = "started", "done"
 
 
@@ -44,7 +49,7 @@ class Steps:
         before = stamp.read_text() if stamp.is_file() else ""
         if folder.exists():
             if not before:
-                raise AmrError(f"{folder} was not made by self-train; choose another --work")
+                raise AmrError(f"{folder} was not made by this command; choose another --work")
             if before == f"{_DONE} {key}":
                 self.report(f"{name}: up to date")
                 return folder
@@ -76,20 +81,35 @@ class Steps:
         self._run("preprocess", [*command, *flags])
         (out / "preprocess.log").unlink()  # it holds paths, which must not make the data look new
 
-    def train(self, name: str, turns: Sequence[Path], flags: Sequence[str], *after: Path) -> Path:
-        """The folders of binarized data take turns by epoch. `after` are any further inputs."""
+    def train(
+        self,
+        name: str,
+        turns: Sequence[Path],
+        flags: Sequence[str],
+        *after: Path,
+        watch: Callable[[str], None] | None = None,
+    ) -> Path:
+        """Train, and return the best checkpoint, or the last if there was no validation.
+
+        The folders of binarized data take turns by epoch. `after` are any further inputs. `watch`
+        gets each line of the log; without it, each epoch's summary is reported.
+        """
 
         def make(folder: Path) -> None:
             data = ":".join(map(str, turns))
             command = [sys.executable, "-m", "fairseq_cli.train", data, *_PLUGIN]
-            self._run(name, [*self._launcher, *command, "--save-dir", folder, *flags])
+            self._run(name, [*self._launcher, *command, "--save-dir", folder, *flags], watch)
 
         learned_from = [
             path for each in turns for path in sorted(each.iterdir()) if path.name[:5] != "test."
         ]
-        return self.step(name, make, flags, [*learned_from, *after], resumes=True)
+        saved = self.step(name, make, flags, [*learned_from, *after], resumes=True)
+        best = saved / "checkpoint_best.pt"
+        return best if best.exists() else saved / "checkpoint_last.pt"
 
-    def _run(self, name: str, command: Sequence[str | Path]) -> None:
+    def _run(
+        self, name: str, command: Sequence[str | Path], watch: Callable[[str], None] | None = None
+    ) -> None:
         log = self.work / "logs" / f"{name}.log"
         log.parent.mkdir(exist_ok=True)
         last: deque[str] = deque(maxlen=8)
@@ -107,7 +127,11 @@ class Steps:
             for line in process.stdout or ():
                 out.write(line)
                 last.append(line[:300].rstrip())
-                if _SHOWN.search(line):
+                if warning := _WARNING.search(line):
+                    self.report(f"warning: {warning[1]}")
+                elif watch:
+                    watch(line)
+                elif _SUMMARY.search(line):
                     self.report(line.rstrip())
         if process.returncode:
             raise AmrError("\n".join([f"{name} failed; the whole log is {log}", *last]))

@@ -1,0 +1,34 @@
+"""A model's score on the dev pairs, with the search that its users get by default."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from fairseq_amr.api import load
+from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.files import write_text
+from fairseq_amr.evaluation.bleu import tokenized_bleu
+from fairseq_amr.evaluation.graph_match import smatch_of
+from fairseq_amr.evaluation.references import References
+from fairseq_amr.self_training.parsing import StoredParser
+from fairseq_amr.system import Request
+
+
+def bleu_of(model: Path, entries: Sequence[Entry], out: Path, device: str | None) -> float:
+    """Also write the sentences to `out`."""
+    generator, request = load(model, device=device), Request(1, None, None, True)
+    plans = [generator._plan(entry, request) for entry in entries]
+    sentences = [h.sentence for (h,) in generator._generate(plans, request, sys.stderr.isatty())]
+    with write_text(out) as stream:
+        stream.writelines(f"{sentence}\n" for sentence in sentences)
+    references = References("--valid", [entry.sentences for entry in entries], None)
+    return round(tokenized_bleu().corpus_score(sentences, references.streams()).score, 1)
+
+
+def smatch_of_parser(model: Path, entries: Sequence[Entry], out: Path, device: str | None) -> float:
+    """Also write the graphs to `out`."""
+    parses = list(StoredParser(model, device=device).parse(e.sentences[0] for e in entries))
+    with write_text(out) as stream:
+        stream.writelines(parse.penman() for parse in parses)
+    pairs = zip((p.graph for p in parses), (e.graph for e in entries), strict=True)
+    return round(smatch_of(pairs).smatch, 3)

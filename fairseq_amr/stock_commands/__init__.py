@@ -1,0 +1,1 @@
+"""Internal: checks the command lines of fairseq's own commands, before any work is done."""
