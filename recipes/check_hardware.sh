@@ -35,7 +35,6 @@ one=(fairseq-train --distributed-world-size 1 --update-freq "$workers")
 expected=$(run fp32 "${one[@]}")
 
 half=(--fp16 --fp16-init-scale 4)
-[ "$gpus" -gt 0 ] || half+=(--fp16-no-flatten-grads) # fairseq flattens only on a GPU
 loss=$(run fp16 "${one[@]}" "${half[@]}")
 compare "fp16 on $([ "$gpus" -gt 0 ] && echo a GPU || echo the CPU)" "$loss" 0.1
 fairseq-generate "$work/bin" "${plugin[@]}" --path "$work/fp16/checkpoint_last.pt" --fp16 \

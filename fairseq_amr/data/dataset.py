@@ -116,6 +116,12 @@ class GraphDataset(FairseqDataset):
         if not self._kept.all():
             logger.info(f"leaving out {(~self._kept).sum():,} of {len(graphs):,} pairs as too long")
 
+    def keep_shard(self, shard: int, shards: int) -> None:
+        """Keep every so many pairs. They keep their numbers, so that the logs can be joined."""
+        if shards > len(self):
+            raise InputError(f"--num-shards is {shards}, but there are only {len(self)} graphs")
+        self._kept &= np.arange(len(self)) % shards == shard
+
     def leave_out_cut_pairs(self, name: str) -> None:
         """A model that is shown half a pair learns to invent or to drop the other half."""
         cut = [index for index in np.flatnonzero(self._kept) if self._is_cut(index)]

@@ -1,7 +1,8 @@
 """Starts a model from stored weights, when its dictionary may have more words and roles.
 
-A new word or role starts as what the stored model read in its place, which is mostly the unknown
-one. So training begins with a model that behaves as the stored one did.
+A new word starts near the unknown one, which the stored model read in its place, so it is copied
+as before. Near, not at: Adam would take thousands of updates to move equal rows apart, while the
+layers above learn to tell different ones apart in dozens. A new role starts at random.
 """
 
 import torch
@@ -12,7 +13,7 @@ from fairseq_amr.models.base import GraphModel
 from fairseq_amr.models.storage import StoredModel
 
 _DETACHABLE = "reconstruction."  # an auxiliary head, which no other weight depends on
-_UNKNOWN_ROLE = 0
+_SPREAD = 0.25  # of new words around the unknown one, as a share of a random start
 
 
 def warm_start(model: GraphModel, stored: StoredModel) -> None:
@@ -25,27 +26,24 @@ def warm_start(model: GraphModel, stored: StoredModel) -> None:
         )
     fresh = model.state_dict()
     weights = {name: each for name, each in fresh.items() if name.startswith(_DETACHABLE)}
-    for name, tensor in stored.weights.items():
-        if name not in fresh:
-            continue
-        sizes = (tensor.shape[:1], fresh[name].shape[:1])
-        if sizes[0] == sizes[1]:
+    for name in stored.weights.keys() & fresh.keys():
+        tensor, start = stored.weights[name], fresh[name]
+        if tensor.shape == start.shape:
             weights[name] = tensor
-        elif sizes == ((old.num_words,), (new.num_words,)):
-            weights[name] = _grown(tensor, fresh[name], old.num_words, model.forerunners(old))
+        elif (len(tensor), len(start)) == (old.num_words, new.num_words):
+            rows = _word_rows(tensor, start[len(tensor) :], model.forerunners(old), old.unk())
+            weights[name] = torch.cat([tensor, rows])
         else:  # roles come first in every table that has them
-            added = [_UNKNOWN_ROLE] * (new.num_roles - old.num_roles)
-            weights[name] = _grown(tensor, fresh[name], old.num_roles, added)
+            rows = start[old.num_roles : new.num_roles]
+            weights[name] = torch.cat([tensor[: old.num_roles], rows, tensor[old.num_roles :]])
     weights["dictionary_fingerprint"] = fresh["dictionary_fingerprint"]
     stored.load_into(model, weights)
 
 
-def _grown(tensor: Tensor, fresh: Tensor, place: int, forerunners: list[int]) -> Tensor:
-    """Insert a copy of each forerunner's row."""
-    rows = tensor[forerunners]
-    if not tensor.is_floating_point():  # it follows from the dictionary
-        rows = fresh[place : place + len(forerunners)]
-    elif tensor.dim() == 1:  # an output layer's biases: the copies share their original's chance
-        shares = torch.tensor(forerunners).bincount()[forerunners]
-        rows = rows - shares.log().to(rows)
-    return torch.cat([tensor[:place], rows, tensor[place:]])
+def _word_rows(stored: Tensor, fresh: Tensor, forerunners: list[int], unk: int) -> Tensor:
+    if not stored.is_floating_point():  # it follows from the dictionary
+        return fresh
+    ids = torch.tensor(forerunners)
+    if stored.dim() == 1:  # an output layer's biases: new words share their forerunner's chance
+        return stored[ids] - ids.bincount()[ids].log()
+    return stored[ids] + _SPREAD * fresh * (ids == unk)[:, None]

@@ -15,9 +15,12 @@ _CAUSES = {
     "it is for fairseq-generate, which has references": "score_reference prefix_size",
     "use `fairseq-amr prepare --align` and --align-suffix": "alignfile",
     "`fairseq-amr generate --format jsonl` gives each word's node": "print_alignment",
+    "use --num-shards and --shard-id": "distributed_world_size distributed_rank",
+    "use `fairseq-amr average`": "store_ema",
+    "fairseq would then write no best checkpoint": "write_checkpoints_asynchronously",
     "the amr_graph task does not support it": (
         "tpu constraints lm_path match_source_len retain_dropout model_parallel_size "
-        "pipeline_model_parallel quantization_config_path checkpoint_shard_count"
+        "pipeline_model_parallel quantization_config_path checkpoint_shard_count cpu_offload"
     ),
 }
 _CAUSE_OF = {name: cause for cause, names in _CAUSES.items() for name in names.split()}

@@ -21,8 +21,7 @@ _GENERATE = {
     *_BOTH,
     *("gen_subset", "dataset_impl", "required_batch_size_multiple", "num_workers"),
     *("data_buffer_size", "results_path", "quiet", "score_reference", "prefix_size"),
-    *("oracle_order", "num_shards", "shard_id", "distributed_world_size", "distributed_rank"),
-    *("scoring", "sacrebleu"),
+    *("oracle_order", "num_shards", "shard_id", "scoring", "sacrebleu"),
 }
 _OF_SCORERS = ("sacrebleu_", "wer_", "bert_score_")
 
@@ -34,17 +33,14 @@ def settle_generation(args: Namespace, given: set[str]) -> None:
         refuse(name for name in given - _GENERATE if not name.startswith(_OF_SCORERS))
     if args.scoring == "bleu":
         raise AmrError("--scoring bleu counts token ids, not words; leave it out for sacrebleu")
+    if args.scoring == "meteor":
+        raise AmrError("fairseq's METEOR fails with today's NLTK; use `fairseq-amr score --meteor`")
     if args.score_reference:
         unused = given & (SEARCH | {"prefix_size", "oracle_order"}) - {"beam"}
         refuse(unused, "--score-reference does no search")
     check_search(args, given)
-    if given & {"num_shards", "shard_id"}:
-        if not 0 <= args.shard_id < args.num_shards:
-            raise AmrError(
-                f"--shard-id must be from 0 to {args.num_shards - 1}, below --num-shards"
-            )
-        # fairseq-generate divides its batches by these two, and starts no other process.
-        args.distributed_world_size, args.distributed_rank = args.num_shards, args.shard_id
+    if not 0 <= args.shard_id < args.num_shards:
+        raise AmrError("--shard-id counts from 0, and must be below --num-shards")
 
 
 def check_search(args: Namespace, given: set[str]) -> None:
@@ -56,5 +52,7 @@ def check_search(args: Namespace, given: set[str]) -> None:
         refuse(given & {"diverse_beam_strength"}, "it needs --diverse-beam-groups")
     elif args.beam % args.diverse_beam_groups:
         raise AmrError("--beam must be a multiple of --diverse-beam-groups")
+    if "max_len_b" in given and not args.max_len_a and args.min_len > args.max_len_b:
+        raise AmrError("--min-len must not be above --max-len-b")
     if args.unnormalized:
         refuse(given & {"lenpen"}, "--unnormalized does not divide by the length")

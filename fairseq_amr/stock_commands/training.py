@@ -18,18 +18,25 @@ _REFUSED = {
     *("tokenizer", "bpe", "scoring", "gen_subset", "num_shards", "shard_id", "oracle_order"),
     *("tpu", "bf16", "memory_efficient_bf16", "model_parallel_size", "quantization_config_path"),
     *("required_seq_len_multiple", "use_plasma_view", "plasma_path", "checkpoint_shard_count"),
-    "ema_seed_model",
+    *("store_ema", "write_checkpoints_asynchronously", "localsgd_frequency", "cpu_offload"),
+    *("no_reshard_after_forward", "fp32_reduce_scatter", "use_sharded_state"),
+    "not_fsdp_flatten_parameters",
 }
+_REFUSED_GROUPS = ("pipeline_", "ema_", "slowmo_")
+_ONLY_STOCK_ADAM = {"memory_efficient_fp16", "fp16_adam_stats", "use_old_adam"}
+_LOSSES = ("loss", "nll_loss", "ppl")
 _BACKENDS = ("pytorch_ddp", "c10d", "legacy_ddp", "no_c10d")
 
 
 def settle_training(args: Namespace, given: set[str]) -> None:
-    refuse(given & _REFUSED | {name for name in given if name.startswith("pipeline_")})
+    refuse(given & _REFUSED | {name for name in given if name.startswith(_REFUSED_GROUPS)})
+    if args.optimizer == "fused_adam":
+        refuse(given & _ONLY_STOCK_ADAM, "it needs --optimizer adam")
     if args.ddp_backend not in _BACKENDS:
         raise AmrError(f"--ddp-backend must be one of {', '.join(_BACKENDS)}")
     if args.cpu or not torch.cuda.is_available():
         args.fp16_no_flatten_grads = True  # fairseq can flatten them only on a GPU
-        refuse(given & {"amp"}, "it needs a GPU")
+        refuse(given & {"amp", "profile"}, "it needs a GPU")
     _settle_validation(args, given)
     if "arch" in given:
         settle_start(args)
@@ -45,8 +52,10 @@ def _settle_validation(args: Namespace, given: set[str]) -> None:
         raise AmrError("--eval-bleu is for generators; `fairseq-amr parse --score` scores a parser")
     if args.best_checkpoint_metric == "bleu":
         args.maximize_best_checkpoint_metric = True
-    elif args.best_checkpoint_metric in ("loss", "nll_loss", "ppl"):
+    elif args.best_checkpoint_metric in _LOSSES:
         refuse(given & {"maximize_best_checkpoint_metric"}, "it would keep the highest loss")
+    else:
+        raise AmrError(f"--best-checkpoint-metric must be {', '.join(_LOSSES)} or bleu")
     try:
         search = dict(json.loads(args.eval_bleu_args))
     except (ValueError, TypeError):

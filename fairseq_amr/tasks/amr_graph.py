@@ -82,6 +82,8 @@ class AmrGraphConfig(FairseqDataclass):
         metadata={"help": "search for a sentence with all of the graph's content, and no more"},
     )
     train_subset: str = II("dataset.train_subset")
+    num_shards: int = II("dataset.num_shards")
+    shard_id: int = II("dataset.shard_id")
 
 
 @register_task(TASK, dataclass=AmrGraphConfig)
@@ -174,6 +176,8 @@ class AmrGraphTask(FairseqTask):
             self.datasets[split].leave_out_cut_pairs(prefix)
             if split not in self._splits:
                 self._splits[split] = data_fingerprint(self.cfg.data, split)
+        else:
+            self.datasets[split].keep_shard(self.cfg.shard_id, self.cfg.num_shards)
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         if from_checkpoint:

@@ -9,7 +9,7 @@ from support.commands import TINY
 import fairseq_amr
 from fairseq_amr.cli import main
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.self_training.steps import Steps
+from fairseq_amr.pipeline import Steps
 
 
 def test_paired_training_resumes_and_leaves_a_generator(cli, write, tmp_path, monkeypatch):

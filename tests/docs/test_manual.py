@@ -12,7 +12,8 @@ from support.models import PAIRS, batch, build
 
 from fairseq_amr.cli import _parser
 
-PAGES = sorted([ROOT / "README.md", *ROOT.glob("docs/*.md"), *ROOT.glob("fairseq_amr/**/*.md")])
+_PATTERNS = ("*.md", "docs/*.md", "fairseq_amr/**/*.md", "recipes/*/*.md")
+PAGES = sorted(page for pattern in _PATTERNS for page in ROOT.glob(pattern))
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 
 # These take minutes, or a corpus, a server or the network. They are parsed, or have other tests.
@@ -96,7 +97,9 @@ def commands(page):
 
 
 @every_page
-def test_commands_parse_and_scripts_exist(page):
+def test_commands_parse_and_scripts_exist(page, monkeypatch):
+    for reads_files in ("parsers.settle_preprocessing", "training.settle_start"):
+        monkeypatch.setattr(f"fairseq_amr.stock_commands.{reads_files}", lambda *_: None)
     for words in commands(page):
         for path in (word for word in words if re.fullmatch(r"[a-z_/0-9]+\.(sh|py)", word)):
             assert (ROOT / path).is_file()

@@ -163,6 +163,41 @@ def test_search_never_says_a_special_symbol(model, flags):
         assert all("<" not in DICTIONARY.string(found["tokens"]) for found in hypotheses)
 
 
+@pytest.mark.parametrize("size", [1, 2, 3])
+@pytest.mark.parametrize("variant", ["small", "graph_lstm"])
+def test_no_ngram_of_the_blocked_size_is_said_twice(variant, size):
+    model = build(variant)
+    bias_ending(model, -50)
+
+    def repeats(**flags):
+        found = search(model, PAIRS, beam=3, max_len_b=10, **flags)
+        said = [DICTIONARY.tokens(h["tokens"].tolist()) for each in found for h in each]
+        ngrams = [list(zip(*(words[n:] for n in range(size)), strict=False)) for words in said]
+        return sum(len(each) - len(set(each)) for each in ngrams)
+
+    assert repeats() > 0
+    assert repeats(no_repeat_ngram_size=size) == 0
+
+
+def test_a_reference_keeps_its_words_and_one_that_cannot_be_said_has_no_chance(model):
+    pairs = [("(e / echo)", "the echo"), ("(e / echo)", "the xyzzy echo"), PAIRS[3]]
+    known, unknown, copied = (best for (best,) in search(model, pairs, score_reference=True))
+    said = [DICTIONARY.sentence(each["tokens"].tolist()) for each in (known, unknown, copied)]
+    assert said == [text for _, text in pairs]
+    assert known["score"].isfinite()
+    assert unknown["score"] == -torch.inf
+    assert unknown["positional_scores"].isinf().nonzero().tolist() == [[1]]
+    assert copied["score"].isfinite() == (model.copying != "none")
+
+
+def test_all_that_the_loss_depends_on_comes_out_of_forward(model):
+    """With --find-unused-parameters, torch looks for the used ones behind `forward`'s output."""
+    sample = batch(model, PAIRS)
+    found = model(**sample["net_input"], target=sample["model_target"]).likelihood
+    sum(part.clamp_min(-50).sum() for part in found).backward()
+    assert [name for name, weight in model.named_parameters() if weight.grad is None] == []
+
+
 def test_the_order_of_branches_does_not_reach_a_canonical_model(model, tmp_path, monkeypatch):
     monkeypatch.setattr(DICTIONARY, "settings", Settings(canonical=True))
     loaded, chance = fairseq_amr.load(save(model, tmp_path)), random.Random(0)

@@ -163,3 +163,13 @@ def test_a_stored_parser_says_what_it_said(cli):
         "is a parser"
         in cli("generate", sample / "expected.amr", "--model", sample / "model", status=1).err
     )
+
+
+def test_a_sentence_that_would_be_cut_is_never_trained_on():
+    _, task = new_parser()
+    dictionary = task.dictionary
+    graph = dictionary.encode_graph(graph_of("(b / boy)"))
+    sentences = [dictionary.encode_tokens(["boy"] * count) for count in (201, 200)]
+    pairs = task.driver.dataset(Split(prefix=None, graphs=[graph] * 2, sentences=sentences))
+    pairs.leave_out_cut_pairs("train")
+    assert pairs.ordered_indices().tolist() == [1]

@@ -162,6 +162,45 @@ def test_a_graph_beyond_the_limit_is_said_in_parts_or_refused(bases):
         search(model, [PAIRS[2], (named(*["x" * 99] * 11), "echo")], beam=1)
 
 
+def test_a_pair_that_would_be_cut_is_never_trained_on(bases, caplog):
+    model = build(bases["bart"])
+    long_graph, long_sentence = (named(*["x" * 99] * 11), "echo"), ("(e / echo)", "echo " * 300)
+    pairs = dataset(model, [long_graph, PAIRS[0], long_sentence], training=True)
+    pairs.leave_out_cut_pairs("train")
+    assert pairs.ordered_indices().tolist() == [1]
+    assert "leaving out 2 of 3 pairs that this model cannot read whole: 1, 3" in caplog.text
+    with pytest.raises(AmrError, match="every pair is too long"):
+        dataset(model, [long_graph]).leave_out_cut_pairs("train")
+
+
+@pytest.mark.parametrize("tuning", ["graph_adapters", "full"])
+@pytest.mark.parametrize("family", FAMILIES)
+def test_half_precision_gives_the_same_loss_even_if_t5s_states_outgrow_it(bases, family, tuning):
+    model = build(bases[family], tuning=tuning, disturbed=False, shortlist=True)
+    sample = batch(model, PAIRS)
+    if family != "bart":  # as in the real Flan-T5, where they pass 100,000
+        block = next(iter(model.encoder.stack.layers)).feed_forward.block
+        peaks = []
+        hook = block.register_forward_hook(lambda *call: peaks.append(call[2].abs().max()))
+        scores(model, PAIRS)
+        hook.remove()
+        (block.wi or block.wi_1).weight.data *= 100
+        block.wo.weight.data *= 1500 / peaks[0].item()
+    expected = CopyGeneratorCriterion(TASK, 0.1)(model, sample)[0].item()
+    loss = CopyGeneratorCriterion(TASK, 0.1)(model.half(), sample)[0]
+    assert loss.item() == pytest.approx(expected, rel=0.01)
+    assert all(found["score"].isfinite() for found, *_ in search(model, PAIRS[2:], beam=2))
+    CopyGeneratorCriterion(TASK)(model.train(), sample)[0].backward()
+    assert all(weight.grad.isfinite().all() for weight in model.parameters())
+
+
+def test_a_reference_with_a_character_that_the_base_lacks_has_no_chance(t5):
+    pairs = [("(e / echo)", "the echo"), ("(e / echo)", "the 北 echo")]
+    known, unknown = (best["score"] for (best,) in search(t5, pairs, score_reference=True))
+    assert known.isfinite()
+    assert unknown == -torch.inf
+
+
 def test_the_shortlist_estimates_the_whole_softmax(bases):
     model = build(bases["bart"], shortlist=True)
     sample = batch(model, PAIRS)

@@ -6,9 +6,9 @@ from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import AmrError
 from fairseq_amr.grounding.agreement import agree
+from fairseq_amr.pipeline import Steps
 from fairseq_amr.self_training.sentences import HeldOut, usable_sentences
 from fairseq_amr.self_training.silver import choose_pairs, sample
-from fairseq_amr.self_training.steps import Steps
 
 BOOK = """The licence is here.
 *** START OF THIS PROJECT GUTENBERG EBOOK ***

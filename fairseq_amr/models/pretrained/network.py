@@ -38,7 +38,9 @@ class OutlineEncoder(Encoder):
         present = ids != PAD
         states = self.stack.enter(self.embed(graphs))  # (graphs, length, dim)
         places = torch.arange(ids.size(1), device=ids.device)
-        mask = self.stack.biased(_mask(present, self.words.weight), (places - places[:, None])[None])
+        mask = self.stack.biased(
+            _mask(present, self.words.weight), (places - places[:, None])[None]
+        )
         structure = self._structure(graphs)
         for layer in self.stack.layers:
             states = layer.encode(states, mask, structure)
