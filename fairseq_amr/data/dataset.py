@@ -124,7 +124,7 @@ class GraphDataset(FairseqDataset):
 
     def leave_out_cut_pairs(self, name: str) -> None:
         """A model that is shown half a pair learns to invent or to drop the other half."""
-        cut = [index for index in np.flatnonzero(self._kept) if self._is_cut(index)]
+        cut = [index for index in np.flatnonzero(self._kept).tolist() if self._is_cut(index)]
         self._kept[cut] = False
         if not self._kept.any():
             raise InputError("every pair is too long for this model or for the limits given", name)

@@ -3,6 +3,7 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from fairseq_amr.api import load
 from fairseq_amr.corpus.entry import Entry
@@ -21,8 +22,8 @@ def bleu_of(model: Path, entries: Sequence[Entry], out: Path, device: str | None
     sentences = [h.sentence for (h,) in generator._generate(plans, request, sys.stderr.isatty())]
     with write_text(out) as stream:
         stream.writelines(f"{sentence}\n" for sentence in sentences)
-    references = References("--valid", [entry.sentences for entry in entries], None)
-    return round(tokenized_bleu().corpus_score(sentences, references.streams()).score, 1)
+    references: Any = References("--valid", [e.sentences for e in entries], None).streams()
+    return round(tokenized_bleu().corpus_score(sentences, references).score, 1)
 
 
 def smatch_of_parser(model: Path, entries: Sequence[Entry], out: Path, device: str | None) -> float:
