@@ -39,7 +39,9 @@ setup(
     long_description_content_type="text/markdown",
     license="MIT",
     packages=find_packages(include=["fairseq_amr", "fairseq_amr.*"]),
-    package_data={"fairseq_amr": ["py.typed", "builtin/*/*", "text/tables/*", "web/static/**/*"]},
+    package_data={
+        "fairseq_amr": ["py.typed", "builtin/*/*", "english/tables/*", "web/static/**/*"]
+    },
     python_requires=">=3.10,<3.13",
     install_requires=[
         "fairseq==0.12.2",

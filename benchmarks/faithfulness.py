@@ -19,7 +19,7 @@ import fairseq_amr
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.system import Hypothesis
+from fairseq_amr.model import Hypothesis
 
 ROOT = Path(__file__).parents[1]
 PARTS = ("mix", "unseen", "contrast", *corpora.MIX, *corpora.UNSEEN)

@@ -9,8 +9,8 @@ Importing the package imports neither torch nor fairseq.
 
 from fairseq_amr.api import load
 from fairseq_amr.errors import AmrError, InputError, ModelError
+from fairseq_amr.model import Hypothesis, Model
 from fairseq_amr.registration import register
-from fairseq_amr.system import Hypothesis, Model
 
 __all__ = ["AmrError", "Hypothesis", "InputError", "Model", "ModelError", "load", "register"]
 __version__ = "0.1.0"

@@ -12,7 +12,7 @@ from collections.abc import Iterable
 import penman
 
 from fairseq_amr.api import load
-from fairseq_amr.system import Model
+from fairseq_amr.model import Model
 
 __all__ = ["GtosModel", "load_gtos_model"]
 

@@ -3,11 +3,11 @@
 import os
 from pathlib import Path
 
-from fairseq_amr.classical.options import SYSTEMS as _CLASSICAL
 from fairseq_amr.errors import ModelError
+from fairseq_amr.model import Model
 from fairseq_amr.model_folder import locate_model, read_manifest
 from fairseq_amr.registration import register
-from fairseq_amr.system import Model
+from fairseq_amr.systems.statistical.options import SYSTEMS as _CLASSICAL
 
 
 def load(model: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Model:
@@ -34,13 +34,13 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
 
 def _load_neural(path: Path, device: str | None) -> Model:
     register()
-    from fairseq_amr.neural import NeuralModel
+    from fairseq_amr.systems.neural.system import NeuralModel
 
     return NeuralModel(path, device)
 
 
 def _load_classical(path: Path, device: str | None) -> Model:
-    from fairseq_amr.classical.model import ClassicalModel
+    from fairseq_amr.systems.statistical.model import ClassicalModel
 
     return ClassicalModel(path)
 

@@ -17,6 +17,6 @@ def register() -> None:
     placeholder = logging.NullHandler()
     logging.root.addHandler(placeholder)
     try:
-        importlib.import_module("fairseq_amr.tasks.amr_graph")
+        importlib.import_module("fairseq_amr.plugin.task")
     finally:
         logging.root.removeHandler(placeholder)

@@ -17,8 +17,8 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from fairseq_amr.english.numbers import MONTHS
 from fairseq_amr.graph.graph import Edge, Graph, Node
-from fairseq_amr.text.numbers import MONTHS
 
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 _DATE = re.compile(r"([0-9]{4})-(0[1-9]|1[0-2])-([0-3][0-9])")

@@ -7,9 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from fairseq_amr.text.stems import stem
+from fairseq_amr.english.stems import stem
 
-TABLES = Path(__file__).parents[1] / "fairseq_amr/text/tables"
+TABLES = Path(__file__).parents[1] / "fairseq_amr/english/tables"
 
 
 def rows(path: Path) -> Iterator[dict[str, str]]:

@@ -18,9 +18,9 @@ from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line
 from fairseq_amr.graph.normalize import normalize_numbered
-from fairseq_amr.transitions.oracle import least_cache_size
-from fairseq_amr.transitions.phrases import cut
-from fairseq_amr.transitions.system import neighbours_in
+from fairseq_amr.systems.cache_transition.oracle import least_cache_size
+from fairseq_amr.systems.cache_transition.phrases import cut
+from fairseq_amr.systems.cache_transition.transitions import neighbours_in
 
 
 def oracle_orders(work: Path, split: str) -> Iterator[tuple[Graph, list[int], list[int]]]:

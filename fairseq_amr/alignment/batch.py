@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from fairseq_amr.alignment.links import Pair, check_size
+from fairseq_amr.english.sentence import pieces, plain
+from fairseq_amr.english.stems import stem
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding import rules
 from fairseq_amr.grounding.concepts import Concept, Kind, concepts_of
-from fairseq_amr.text.sentence import pieces, plain
-from fairseq_amr.text.stems import stem
 
 _FAR = 6  # longer paths count as this long
 JUMPS = 2 * (_FAR + 1) + 1  # each distance, forwards and backwards in the graph; and staying

@@ -17,12 +17,12 @@ from collections.abc import Iterable, Sequence
 
 from fairseq_amr.alignment.links import Link, words_by_node
 from fairseq_amr.alignment.notation import runs
+from fairseq_amr.english.negation import negated_base
+from fairseq_amr.english.sentence import pieces, plain
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import PRONOUNS
 from fairseq_amr.grounding import rules
 from fairseq_amr.grounding.concepts import Concept, Kind, concepts_of
-from fairseq_amr.text.negation import negated_base
-from fairseq_amr.text.sentence import pieces, plain
 
 _NOMINAL = re.compile(r":ARG[0-9]-of")
 _Words = dict[int, list[int]]  # of each linked node

@@ -9,8 +9,8 @@ from collections.abc import Iterable, Sequence
 from difflib import SequenceMatcher
 
 from fairseq_amr.alignment.links import Link
+from fairseq_amr.english.sentence import pieces
 from fairseq_amr.errors import InputError
-from fairseq_amr.text.sentence import pieces
 
 _LEAST_SHARED = 0.5
 

@@ -8,7 +8,7 @@ from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.penman_entries import metadata_lines
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.system import Hypothesis
+from fairseq_amr.model import Hypothesis
 from fairseq_amr.web.records import result_record
 
 _GENERATED, _ERROR = "# ::generated", "# ::error"

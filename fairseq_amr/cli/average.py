@@ -14,7 +14,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     register()
-    from fairseq_amr.models.averaging import average_checkpoints
+    from fairseq_amr.systems.neural.averaging import average_checkpoints
 
     average_checkpoints(args.checkpoints, args.out)
     report(f"wrote {args.out}")

@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     register()
-    from fairseq_amr.models.storage import export, read_members
+    from fairseq_amr.systems.neural.storage import export, read_members
 
     members = [member for name in args.checkpoints for member in read_members(locate_model(name))]
     given = {name: getattr(args, name) for name in ("beam", "lenpen") if name in args}

@@ -3,12 +3,12 @@
 import argparse
 from pathlib import Path
 
-from fairseq_amr.classical.options import SYSTEMS as STATISTICAL
 from fairseq_amr.cli._common import UsageError, report, whole_number
 from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.errors import ModelError
 from fairseq_amr.model_folder import check_replaceable, locate_model, read_manifest
 from fairseq_amr.registration import register
+from fairseq_amr.systems.statistical.options import SYSTEMS as STATISTICAL
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

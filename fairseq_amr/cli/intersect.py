@@ -16,7 +16,7 @@ from fairseq_amr.cli._common import (
 from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import InputError
-from fairseq_amr.system import MAX_BEAM
+from fairseq_amr.model import MAX_BEAM
 
 _MOST_CONCEPTS = 20
 
@@ -29,11 +29,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from fairseq_amr.classical.lattice.generator import forest
-    from fairseq_amr.classical.lattice.intersection import shared
-    from fairseq_amr.classical.model import ClassicalModel
-    from fairseq_amr.classical.search.cube_pruning import search_forest
-    from fairseq_amr.classical.tree import tree_of
+    from fairseq_amr.systems.statistical.lattice.generator import forest
+    from fairseq_amr.systems.statistical.lattice.intersection import shared
+    from fairseq_amr.systems.statistical.model import ClassicalModel
+    from fairseq_amr.systems.statistical.search.cube_pruning import search_forest
+    from fairseq_amr.systems.statistical.tree import tree_of
 
     check_standard_input(args.files)
     entries = list(read_entries(*args.files))

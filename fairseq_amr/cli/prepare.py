@@ -13,9 +13,9 @@ from fairseq_amr.cli._common import (
     whole_number,
 )
 from fairseq_amr.corpus.prepare import prepare
-from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.model_folder import locate_model
 from fairseq_amr.registration import register
+from fairseq_amr.tokens.settings import Settings
 
 _SPLITS = ("train", "valid", "test")
 
@@ -117,6 +117,6 @@ def _settings_of(name: str) -> Settings:
     if (path := locate_model(name)).is_dir():
         return Settings.read(path)
     register()
-    from fairseq_amr.models.storage import read_model
+    from fairseq_amr.systems.neural.storage import read_model
 
     return read_model(path).dictionary.settings

@@ -4,7 +4,6 @@ import argparse
 from dataclasses import fields
 from pathlib import Path
 
-from fairseq_amr.classical.options import LINEARIZERS, RULE_KINDS, SYSTEMS, Options
 from fairseq_amr.cli._common import (
     FILES_HELP,
     UsageError,
@@ -16,8 +15,9 @@ from fairseq_amr.cli._common import (
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.files import read_lines, source_name
 from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.model import MAX_BEAM
 from fairseq_amr.model_folder import check_replaceable
-from fairseq_amr.system import MAX_BEAM
+from fairseq_amr.systems.statistical.options import LINEARIZERS, RULE_KINDS, SYSTEMS, Options
 
 _ONLY_FOR = {"linearizer": "phrase_based", "rules": "tree_to_string"}
 
@@ -59,9 +59,9 @@ def run(args: argparse.Namespace) -> int:
     _check_call(args)
     check_replaceable(args.out)
 
-    from fairseq_amr.classical.plain_text import read_sentences
-    from fairseq_amr.classical.training import Data, train
-    from fairseq_amr.lm.arpa import read_arpa
+    from fairseq_amr.systems.statistical.lm.arpa import read_arpa
+    from fairseq_amr.systems.statistical.plain_text import read_sentences
+    from fairseq_amr.systems.statistical.training import Data, train
 
     given = {field.name: getattr(args, field.name) for field in fields(Options)}
     options = Options(**{name: value for name, value in given.items() if value is not None})

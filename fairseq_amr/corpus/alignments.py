@@ -9,9 +9,9 @@ from fairseq_amr.alignment.links import Link, check_size
 from fairseq_amr.alignment.notation import Written
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.penman_entries import metadata_fields, metadata_lines
+from fairseq_amr.english.words import surface_words
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.text.words import surface_words
 
 Notation = Literal["isi", "jamr"]
 

@@ -21,9 +21,9 @@ from fairseq_amr.corpus.files import write_text
 from fairseq_amr.corpus.prepared_links import Words, aligned_lines, carried_line, train_aligner
 from fairseq_amr.corpus.prepared_spans import marked_lines
 from fairseq_amr.corpus.reader import raw_entries
-from fairseq_amr.corpus.settings import SETTINGS_FILE, Settings
 from fairseq_amr.errors import InputError, locate
 from fairseq_amr.graph.line import encode_line
+from fairseq_amr.tokens.settings import SETTINGS_FILE, Settings
 
 GRAPH, TEXT = "graph", "text"  # fairseq's source and target "languages"
 ALIGN = "align"  # for its --align-suffix

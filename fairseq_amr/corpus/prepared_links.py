@@ -9,9 +9,9 @@ from fairseq_amr.alignment.links import Link, Pair, format_links
 from fairseq_amr.alignment.transfer import retokenize
 from fairseq_amr.corpus.alignments import AlignedEntry
 from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.english.escape import CAPITAL, JOINER, unescape
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line
-from fairseq_amr.text.escape import CAPITAL, JOINER, unescape
 
 if TYPE_CHECKING:
     from fairseq_amr.alignment.aligner import Aligner

@@ -5,10 +5,10 @@ from itertools import islice
 from typing import TYPE_CHECKING
 
 from fairseq_amr.alignment.links import Link
-from fairseq_amr.anonymization.entities import anonymize
-from fairseq_amr.anonymization.spans import mark
 from fairseq_amr.corpus.prepared_links import Words
 from fairseq_amr.graph.line import decode_line
+from fairseq_amr.tokens.anonymization.entities import anonymize
+from fairseq_amr.tokens.anonymization.spans import mark
 
 if TYPE_CHECKING:
     from fairseq_amr.alignment.aligner import Aligner

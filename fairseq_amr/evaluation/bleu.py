@@ -5,8 +5,8 @@ import unicodedata
 
 from sacrebleu.metrics import BLEU
 
+from fairseq_amr.english import moses
 from fairseq_amr.evaluation.accents import composed
-from fairseq_amr.text import moses
 
 # The challenge transliterates to ASCII. This much is needed for its corpus, besides accents.
 _ASCII = str.maketrans({"–": "-", "’": "'", "ø": "o", "ı": "i", "æ": "ae", "ß": "ss"})

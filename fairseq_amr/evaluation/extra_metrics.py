@@ -5,11 +5,11 @@ from typing import Any
 
 from sacrebleu.metrics.base import Metric, Score
 
+from fairseq_amr.english import moses
 from fairseq_amr.errors import AmrError, needs_extra
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line, encode_line
 from fairseq_amr.grounding.matcher import Matcher
-from fairseq_amr.text import moses
 
 
 class _Ratio(Metric):

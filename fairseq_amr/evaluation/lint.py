@@ -12,13 +12,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 
+from fairseq_amr.english.numbers import WEEKDAYS
+from fairseq_amr.english.word_tables import arguments_of
 from fairseq_amr.graph import inventory
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.graph.roles import ARGUMENT, uninverted
 from fairseq_amr.grounding.matcher import Matcher
-from fairseq_amr.text.numbers import WEEKDAYS
-from fairseq_amr.text.word_tables import arguments_of
 
 _FACTS = ("name", "number", "negation")
 # Each of these frames says nothing unless it has one of these arguments.

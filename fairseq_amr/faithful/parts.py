@@ -16,12 +16,12 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice, pairwise
 from math import ceil
 
+from fairseq_amr.english.words import word_set
 from fairseq_amr.graph import inventory
 from fairseq_amr.graph.draft import Draft, Traced, replace
 from fairseq_amr.graph.graph import Edge, Graph
 from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.graph.roles import NUMBERED_ROLE, heads_a_clause, uninverted
-from fairseq_amr.text.words import word_set
 
 # What is said of a whole list under one of these is not said of each item.
 _COLLECTIVE = word_set(

@@ -12,11 +12,11 @@ the model was never taught is dropped, since it would be said as a word. Million
 import re
 from collections.abc import Callable
 
+from fairseq_amr.english.numbers import MONTHS, ordinal_in_digits
 from fairseq_amr.graph import inventory
 from fairseq_amr.graph.draft import Draft, Traced, Vertex
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.roles import NUMBERED_ROLE
-from fairseq_amr.text.numbers import MONTHS, ordinal_in_digits
 
 _SPELLED = (":weekday", ":month", ":day", ":quarter", ":year", ":decade", ":century")
 _ROUND_MILLIONS = re.compile("[1-9][0-9]{3,14}000")

@@ -11,8 +11,8 @@ from fairseq_amr.corpus.files import write_text
 from fairseq_amr.evaluation.bleu import tokenized_bleu
 from fairseq_amr.evaluation.graph_match import smatch_of
 from fairseq_amr.evaluation.references import References
+from fairseq_amr.model import Request
 from fairseq_amr.self_training.parsing import StoredParser
-from fairseq_amr.system import Request
 
 
 def bleu_of(model: Path, entries: Sequence[Entry], out: Path, device: str | None) -> float:

@@ -9,13 +9,13 @@ from typing import NamedTuple
 from fairseq_amr.corpus.files import read_lines
 from fairseq_amr.corpus.prepare import GRAPH
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.data.vocabulary import extend_dictionary
+from fairseq_amr.corpus.vocabulary import extend_dictionary
 from fairseq_amr.evaluation.graph_match import smatch_package
 from fairseq_amr.fine_tuning.dev_score import bleu_of, smatch_of_parser
 from fairseq_amr.fine_tuning.progress import Progress
 from fairseq_amr.fine_tuning.schedule import schedule_for
-from fairseq_amr.models.storage import DICTIONARY_FILE, export, read_model
 from fairseq_amr.pipeline import Steps
+from fairseq_amr.systems.neural.storage import DICTIONARY_FILE, export, read_model
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import torch
 
-from fairseq_amr.models.config import TRAINING_ONLY, as_flag
-from fairseq_amr.models.storage import StoredModel
 from fairseq_amr.pipeline import TRAIN_FLAGS
+from fairseq_amr.systems.neural.config import TRAINING_ONLY, as_flag
+from fairseq_amr.systems.neural.storage import StoredModel
 
 _FEWEST_UPDATES = 100  # for the default length; Adam moves a weight by about the rate in each
 _VALIDATIONS, _MOST_UPDATES_UNSAVED = 5, 500

@@ -10,7 +10,7 @@ Concepts stand here without their senses, because most models see none.
 import re
 from typing import NamedTuple
 
-from fairseq_amr.text.words import word_set
+from fairseq_amr.english.words import word_set
 
 PRONOUNS = frozenset({"i", "you", "he", "she", "it", "we", "they"})
 QUESTION = "amr-unknown"

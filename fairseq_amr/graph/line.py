@@ -12,9 +12,9 @@ True
 
 from collections.abc import Sequence
 
+from fairseq_amr.english.escape import escape, unescape
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Edge, Graph, Node
-from fairseq_amr.text.escape import escape, unescape
 
 OPEN, CLOSE, ROLE, REFERENCE = "(", ")", ":", "#"
 

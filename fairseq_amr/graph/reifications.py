@@ -13,11 +13,11 @@ second edge that leads to it. It also stays where it is the only verb that a cla
 
 from collections.abc import Iterator
 
+from fairseq_amr.english.words import word_set
 from fairseq_amr.graph import inventory
 from fairseq_amr.graph.draft import Branch, Draft, Vertex
 from fairseq_amr.graph.inventory import Reification
 from fairseq_amr.graph.roles import NUMBERED_ROLE, inverted, uninverted
-from fairseq_amr.text.words import word_set
 
 _OF_CLAUSES = word_set(":polarity :condition :concession :mode :polite :li :modal-strength")
 # Said of a thing, these are the verb of their clause: "is on", "is from", "has" and so on.

@@ -10,17 +10,17 @@ from functools import cached_property
 from itertools import groupby
 from typing import NamedTuple
 
+from fairseq_amr.english.inflection import word_classes
+from fairseq_amr.english.numbers import MONTHS, WEEKDAYS
+from fairseq_amr.english.numerals import Form
+from fairseq_amr.english.sentence import pieces, plain
+from fairseq_amr.english.stems import lemmas, stem
+from fairseq_amr.english.words import word_set
 from fairseq_amr.graph import inventory
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS, is_light, is_ordinary
 from fairseq_amr.grounding.word_order import exchanged_roles
-from fairseq_amr.text.inflection import word_classes
-from fairseq_amr.text.numbers import MONTHS, WEEKDAYS
-from fairseq_amr.text.numerals import Form
-from fairseq_amr.text.sentence import pieces, plain
-from fairseq_amr.text.stems import lemmas, stem
-from fairseq_amr.text.words import word_set
 
 _NO_NAME = re.compile(r"[AP]M?|M|Mrs?|Ms|Dr|TV|MPs?|[GMk]Hz|mAh|[mnμµ][ML]")
 _SELDOM_NUMBERS = frozenset({"one", "once", "first", "second", "half", "quarter"})  # "at once"

@@ -11,12 +11,12 @@ on the opposite, to leave out.
 
 from functools import lru_cache
 
+from fairseq_amr.english.negation import NEGATOR
+from fairseq_amr.english.stems import lemmas
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS
 from fairseq_amr.limits import REMEMBERED_WORDS
-from fairseq_amr.text.negation import NEGATOR
-from fairseq_amr.text.stems import lemmas
 
 _PERSONS = frozenset({"i", "me", "my", "we", "us", "our", "you", "your"})
 _AUXILIARY = frozenset({"be", "have", "do", "get", "let", "one", "away", "back", "then"})

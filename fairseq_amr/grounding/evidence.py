@@ -6,14 +6,14 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple, TypeVar
 
+from fairseq_amr.english.numerals import Numeral, numerals_in
+from fairseq_amr.english.sentence import Words
+from fairseq_amr.english.stems import lemmas
 from fairseq_amr.graph.graph import Edge, Graph
 from fairseq_amr.grounding.concepts import concepts_of
 from fairseq_amr.grounding.rules import LIKELY, SAME, Match
 from fairseq_amr.grounding.vocabulary import is_light
 from fairseq_amr.grounding.wordings import Phrase, Wording
-from fairseq_amr.text.numerals import Numeral, numerals_in
-from fairseq_amr.text.sentence import Words
-from fairseq_amr.text.stems import lemmas
 
 _MOST_PLACES = 50  # of one phrase that are tried
 _QUESTIONS = ("amr-unknown", "amr-choice", "interrogative", "request-confirmation")

@@ -1,8 +1,8 @@
 """Whether a sentence obeys a `:tense` or `:refer-number` hint, as far as its word forms show."""
 
+from fairseq_amr.english.inflection import inflections
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.evidence import Evidence
-from fairseq_amr.text.inflection import inflections
 
 _AUXILIARIES = {
     "future": "will won't wo 'll shall going gonna",

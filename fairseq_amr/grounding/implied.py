@@ -6,12 +6,12 @@ of a thing (`color`, `company`), the speaker of a greeting, or the unit of an ag
 
 import re
 
+from fairseq_amr.english.stems import lemmas
+from fairseq_amr.english.words import word_set
 from fairseq_amr.graph.inventory import PRONOUNS
 from fairseq_amr.graph.roles import uninverted
 from fairseq_amr.grounding.evidence import Evidence, Outline
 from fairseq_amr.grounding.wordings import BOUNDS
-from fairseq_amr.text.stems import lemmas
-from fairseq_amr.text.words import word_set
 
 # Each only names the kind of what is said above or below it.
 _KINDS = word_set("""

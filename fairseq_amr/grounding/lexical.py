@@ -4,6 +4,10 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
+from fairseq_amr.english.inflection import inflections, word_classes
+from fairseq_amr.english.negation import negated_base
+from fairseq_amr.english.stems import lemmas, stem
+from fairseq_amr.english.word_tables import related_words
 from fairseq_amr.grounding import rules, wordings
 from fairseq_amr.grounding.concepts import Concept, Kind
 from fairseq_amr.grounding.evidence import Evidence, Span
@@ -12,10 +16,6 @@ from fairseq_amr.grounding.rules import DERIVED, Match
 from fairseq_amr.grounding.synonyms import wording_of
 from fairseq_amr.grounding.vocabulary import is_ordinary
 from fairseq_amr.limits import REMEMBERED_WORDS
-from fairseq_amr.text.inflection import inflections, word_classes
-from fairseq_amr.text.negation import negated_base
-from fairseq_amr.text.stems import lemmas, stem
-from fairseq_amr.text.word_tables import related_words
 
 _MOST_REPEATS = 12  # of one word, that a node may choose among
 _MOST_GUESSES = 20_000  # unmatched concepts times unexplained words

@@ -4,11 +4,11 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
+from fairseq_amr.english.sentence import Words, pieces, plain
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.rules import DERIVED, SAME
 from fairseq_amr.grounding.vocabulary import adjectives_of, is_ordinary
-from fairseq_amr.text.sentence import Words, pieces, plain
 
 _ENDING = re.compile(r"e?s|[0-9]+|")  # a plural, or a number that is glued on
 _SMALL_WORDS = ("of", "and", "the", "for")

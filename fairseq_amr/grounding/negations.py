@@ -5,14 +5,14 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
+from fairseq_amr.english.derivation import is_opposite
+from fairseq_amr.english.negation import NEGATOR, negated_base
+from fairseq_amr.english.stems import lemmas, stem
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.rules import DERIVED, LIKELY
 from fairseq_amr.grounding.synonyms import other_words
-from fairseq_amr.text.derivation import is_opposite
-from fairseq_amr.text.negation import NEGATOR, negated_base
-from fairseq_amr.text.stems import lemmas, stem
 
 # Also as tokenisers and quick typists leave them.
 _NEGATOR = re.compile(

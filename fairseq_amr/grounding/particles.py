@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
+from fairseq_amr.english.sentence import pieces, plain
+from fairseq_amr.english.stems import stem
 from fairseq_amr.grounding.concepts import Concept, Kind
-from fairseq_amr.text.sentence import pieces, plain
-from fairseq_amr.text.stems import stem
 
 _REACH = 4
 

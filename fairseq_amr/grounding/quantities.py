@@ -8,14 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
+from fairseq_amr.english.numbers import IMPLICIT_ONE, MONTHS, parse_number
+from fairseq_amr.english.numerals import Form, Numeral
+from fairseq_amr.english.stems import lemmas
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.evidence import Evidence, Outline, Span, in_turn
 from fairseq_amr.grounding.rules import DERIVED, LIKELY, SAME
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS
-from fairseq_amr.text.numbers import IMPLICIT_ONE, MONTHS, parse_number
-from fairseq_amr.text.numerals import Form, Numeral
-from fairseq_amr.text.stems import lemmas
 
 _AROUND_A_NUMBER = frozenset(
     {"about", "almost", "approximately", "around", "nearly", "over", "under", "between", "or"}

@@ -4,13 +4,13 @@
 whose words come first after the "if".
 """
 
+from fairseq_amr.english.derivation import is_opposite
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.questions import ASKING, question_spans
 from fairseq_amr.grounding.rules import DERIVED, LIKELY
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS, is_light
-from fairseq_amr.text.derivation import is_opposite
 
 _RANGES = ("between", "value-interval", "date-interval")
 _CLAUSE, _PHRASE = 12, 2  # words after a connective or a preposition that show what it opens

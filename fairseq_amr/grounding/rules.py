@@ -16,13 +16,13 @@ from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from fairseq_amr.english.negation import NEGATOR, negated_base
+from fairseq_amr.english.numbers import IMPLICIT_ONE, MONTHS, numbers_in, parse_number
+from fairseq_amr.english.sentence import pieces, plain
+from fairseq_amr.english.stems import lemmas, name_adjectives, stem
 from fairseq_amr.grounding import cues
 from fairseq_amr.grounding.concepts import Concept, Kind
 from fairseq_amr.limits import REMEMBERED_WORDS
-from fairseq_amr.text.negation import NEGATOR, negated_base
-from fairseq_amr.text.numbers import IMPLICIT_ONE, MONTHS, numbers_in, parse_number
-from fairseq_amr.text.sentence import pieces, plain
-from fairseq_amr.text.stems import lemmas, name_adjectives, stem
 
 SAME, DERIVED, LIKELY, PART = 1.0, 0.8, 0.5, 0.3  # the strengths of a match
 

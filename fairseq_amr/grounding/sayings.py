@@ -7,13 +7,13 @@
 
 from collections.abc import Iterator
 
+from fairseq_amr.english.inflection import inflections
+from fairseq_amr.english.numbers import MONTHS, leading_word
+from fairseq_amr.english.stems import name_adjectives
+from fairseq_amr.english.word_tables import demonyms
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.synonyms import other_words
-from fairseq_amr.text.inflection import inflections
-from fairseq_amr.text.numbers import MONTHS, leading_word
-from fairseq_amr.text.stems import name_adjectives
-from fairseq_amr.text.word_tables import demonyms
 
 _NEGATIONS = ("not", "no", "never", "without", "cannot", "don't", "doesn't", "didn't", "can't")
 _MOST_PHRASES = 3  # of a row, whose commonest come first

@@ -6,9 +6,9 @@ Its rows read as those of `wordings`.
 
 from functools import lru_cache
 
+from fairseq_amr.english.word_tables import related_words
 from fairseq_amr.grounding.wordings import Wording, wording_table
 from fairseq_amr.limits import REMEMBERED_WORDS
-from fairseq_amr.text.word_tables import related_words
 
 _FUNCTION_WORDS = """
     i = ive im id | ill

@@ -3,12 +3,12 @@
 import re
 from functools import lru_cache
 
+from fairseq_amr.english.inflection import inflections
+from fairseq_amr.english.negation import NEGATOR, negated_base
+from fairseq_amr.english.stems import lemmas, name_adjectives
+from fairseq_amr.english.word_tables import all_demonyms, demonyms
+from fairseq_amr.english.words import word_set
 from fairseq_amr.limits import REMEMBERED_WORDS
-from fairseq_amr.text.inflection import inflections
-from fairseq_amr.text.negation import NEGATOR, negated_base
-from fairseq_amr.text.stems import lemmas, name_adjectives
-from fairseq_amr.text.word_tables import all_demonyms, demonyms
-from fairseq_amr.text.words import word_set
 
 # The lexicon of inflections has few of these.
 _UNINFLECTED = """

@@ -12,11 +12,11 @@ Subject, verb and object have to stand side by side, each said once. Any other c
 
 from collections.abc import Iterator
 
+from fairseq_amr.english.inflection import inflections
+from fairseq_amr.english.words import word_set
 from fairseq_amr.graph.roles import heads_a_clause
 from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.rules import LIKELY
-from fairseq_amr.text.inflection import inflections
-from fairseq_amr.text.words import word_set
 
 _AUXILIARIES = word_set(
     "do does did don't doesn't didn't not never will won't would can can't cannot could may might "

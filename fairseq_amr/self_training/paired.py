@@ -17,7 +17,6 @@ from typing import Any
 
 from fairseq_amr.corpus.files import read_lines, write_text
 from fairseq_amr.corpus.prepare import ALIGN, GRAPH, TEXT
-from fairseq_amr.corpus.settings import SETTINGS_FILE
 from fairseq_amr.errors import InputError
 from fairseq_amr.pipeline import TRAIN_FLAGS, Steps
 from fairseq_amr.registration import register
@@ -29,6 +28,7 @@ from fairseq_amr.self_training.silver import (
     parse_sample,
     sample,
 )
+from fairseq_amr.tokens.settings import SETTINGS_FILE
 
 _DICTIONARY, _PAIRS = f"dict.{GRAPH}.txt", "silver.txt"
 _COMMON_FLAGS = f"{TRAIN_FLAGS} --log-format simple"
@@ -192,7 +192,7 @@ class PairedTraining:
             flags: list[str | Path] = list(self._workers)
             if like:
                 register()
-                from fairseq_amr.models.storage import read_model
+                from fairseq_amr.systems.neural.storage import read_model
 
                 dictionary = read_model(like).dictionary
                 (folder / "like.txt").write_text(dictionary.to_text(), encoding="utf-8")
@@ -219,7 +219,7 @@ class PairedTraining:
     def _export(self, name: str, checkpoint: Path, search: dict[str, Any]) -> Path:
         def make(folder: Path) -> None:
             register()
-            from fairseq_amr.models.storage import export, read_model
+            from fairseq_amr.systems.neural.storage import export, read_model
 
             stored = read_model(checkpoint)
             export([stored], replace(stored.search, **search), folder)

@@ -28,9 +28,9 @@ class Parsed(NamedTuple):
 class StoredParser:
     def __init__(self, path: Path, *, beam: int | None = None, device: str | None = None) -> None:
         register()
-        from fairseq_amr.models.placement import place
-        from fairseq_amr.models.storage import read_model
-        from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+        from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
+        from fairseq_amr.systems.neural.placement import place
+        from fairseq_amr.systems.neural.storage import read_model
 
         stored = read_model(path)
         if stored.kind.system != "parser":

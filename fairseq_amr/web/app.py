@@ -9,7 +9,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from fairseq_amr import __version__
-from fairseq_amr.system import Model
+from fairseq_amr.model import Model
 from fairseq_amr.web import page
 from fairseq_amr.web.generation import answer
 from fairseq_amr.web.guard import Guard

@@ -9,7 +9,7 @@ from starlette.concurrency import run_in_threadpool
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError
-from fairseq_amr.system import Model
+from fairseq_amr.model import Model
 from fairseq_amr.web import limits
 from fairseq_amr.web.records import result_record
 from fairseq_amr.web.replies import Refusal, graph_name

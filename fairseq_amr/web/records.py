@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from fairseq_amr.system import Hypothesis
+from fairseq_amr.model import Hypothesis
 
 
 def result_record(hypotheses: Sequence[Hypothesis]) -> dict[str, Any]:

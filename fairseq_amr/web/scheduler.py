@@ -13,7 +13,7 @@ from typing import NamedTuple
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.system import Hypothesis, Model
+from fairseq_amr.model import Hypothesis, Model
 from fairseq_amr.web import limits
 from fairseq_amr.web.replies import Refusal
 

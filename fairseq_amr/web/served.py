@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import PurePath
 
 from fairseq_amr.api import load
-from fairseq_amr.system import Model
+from fairseq_amr.model import Model
 from fairseq_amr.web.schema import EXAMPLE
 
 

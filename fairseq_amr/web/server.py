@@ -7,7 +7,7 @@ from collections.abc import Mapping
 import uvicorn
 
 from fairseq_amr.errors import AmrError
-from fairseq_amr.system import Model
+from fairseq_amr.model import Model
 from fairseq_amr.web.app import create_app
 from fairseq_amr.web.guard import is_loopback
 

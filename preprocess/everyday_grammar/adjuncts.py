@@ -2,8 +2,8 @@
 
 from everyday_grammar import nouns, words
 from everyday_grammar.phrases import Draw, Phrase, counted, indefinite
-from fairseq_amr.text.inflection import adverb_of
-from fairseq_amr.text.numbers import MONTHS
+from fairseq_amr.english.inflection import adverb_of
+from fairseq_amr.english.numbers import MONTHS
 
 
 def adjunct(draw: Draw) -> Phrase:

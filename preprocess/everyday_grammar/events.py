@@ -6,7 +6,7 @@ from typing import NamedTuple
 from everyday_grammar import adjuncts, nouns, words
 from everyday_grammar.nouns import as_object
 from everyday_grammar.phrases import Draw, Phrase, form, indefinite, lemma
-from fairseq_amr.text.inflection import inflections
+from fairseq_amr.english.inflection import inflections
 
 
 class Event(NamedTuple):

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple, TypeVar
 
-from fairseq_amr.text.inflection import inflections
-from fairseq_amr.text.numbers import number_word
+from fairseq_amr.english.inflection import inflections
+from fairseq_amr.english.numbers import number_word
 
 _T = TypeVar("_T")
 

@@ -97,8 +97,8 @@ def _call(*command: str) -> bool:
 
 def _cost(folder: Path) -> dict[str, Any]:
     fairseq_amr.register()
-    from fairseq_amr.models.checkpoint import read_checkpoint
-    from fairseq_amr.models.storage import read_model
+    from fairseq_amr.systems.neural.checkpoint import read_checkpoint
+    from fairseq_amr.systems.neural.storage import read_model
 
     # fairseq carries the time over when it resumes, which its log does not.
     state = read_checkpoint(folder / "checkpoints" / "checkpoint_last.pt")["extra_state"]

@@ -13,9 +13,9 @@ from support.models import save
 from support.pretrained import build, write_base
 
 import fairseq_amr
-from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.model_folder import locate_model
-from fairseq_amr.models.storage import read_model
+from fairseq_amr.systems.neural.storage import read_model
+from fairseq_amr.tokens.settings import Settings
 
 GRAPH = '(s / sleep-01 :ARG0 (p / person :name (n / name :op1 "{}")) {} (r / roof))'
 NAMES = ("Abo", "Cedi", "Efu", "Gaho")

@@ -9,8 +9,8 @@ import torch
 from fairseq import options
 from support.commands import DATA, PLUGIN, TINY, field, generate, logged, run, train
 
-from fairseq_amr.models.checkpoint import read_checkpoint
-from fairseq_amr.models.storage import read_model
+from fairseq_amr.systems.neural.checkpoint import read_checkpoint
+from fairseq_amr.systems.neural.storage import read_model
 
 pytestmark = pytest.mark.xdist_group("trained")
 

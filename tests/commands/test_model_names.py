@@ -8,8 +8,8 @@ from support.commands import DATA
 
 import fairseq_amr
 from fairseq_amr import amrlib
-from fairseq_amr.classical.model import ClassicalModel
 from fairseq_amr.model_folder import locate_model
+from fairseq_amr.systems.statistical.model import ClassicalModel
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ from support.pretrained import write_base
 
 import fairseq_amr
 from fairseq_amr.cli import main
-from fairseq_amr.models.checkpoint import read_checkpoint
+from fairseq_amr.systems.neural.checkpoint import read_checkpoint
 
 COMMIT = "0123456789" * 4
 SEARCH = ["--beam", 2, "--num-workers", 0, "--scoring", "sacrebleu"]

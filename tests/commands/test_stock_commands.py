@@ -17,8 +17,8 @@ from support.commands import (
 )
 
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.models.checkpoint import read_checkpoint
+from fairseq_amr.systems.neural.checkpoint import read_checkpoint
+from fairseq_amr.tokens.dictionary import GraphDictionary
 
 pytestmark = pytest.mark.xdist_group("trained")
 

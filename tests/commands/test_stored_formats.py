@@ -8,9 +8,9 @@ from support.commands import DATA, field, generate, logged, train
 
 import fairseq_amr
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.data.vocabulary import build_dictionary
+from fairseq_amr.corpus.vocabulary import build_dictionary
+from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.settings import Settings
 
 pytestmark = pytest.mark.parametrize(
     "sample", sorted((DATA / "stored").glob("v*")), ids=lambda path: path.name

@@ -99,7 +99,7 @@ def commands(page):
 @every_page
 def test_commands_parse_and_scripts_exist(page, monkeypatch):
     for reads_files in ("parsers.settle_preprocessing", "training.settle_start"):
-        monkeypatch.setattr(f"fairseq_amr.stock_commands.{reads_files}", lambda *_: None)
+        monkeypatch.setattr(f"fairseq_amr.plugin.commands.{reads_files}", lambda *_: None)
     for words in commands(page):
         for path in (word for word in words if re.fullmatch(r"[a-z_/0-9]+\.(sh|py)", word)):
             assert (ROOT / path).is_file()

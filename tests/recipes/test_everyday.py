@@ -6,8 +6,8 @@ import pytest
 from everyday import write_pairs
 
 from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.english.negation import NEGATOR
 from fairseq_amr.grounding.report import report_on
-from fairseq_amr.text.negation import NEGATOR
 
 
 @pytest.fixture(scope="module")

@@ -13,7 +13,7 @@ from fairseq import options
 from fairseq.models import ARCH_MODEL_REGISTRY
 from support.commands import DATA
 
-from fairseq_amr.models.config import check
+from fairseq_amr.systems.neural.config import check
 
 SAMPLE = DATA / "stored" / "v2-attention"
 

@@ -9,9 +9,13 @@ from demo import write_corpus
 from support.commands import ROOT, run
 
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.models.checkpoint import read_checkpoint
-from fairseq_amr.transitions.oracle import least_cache_size, oracle
-from fairseq_amr.transitions.system import Configuration, neighbours_in, neighbours_of
+from fairseq_amr.systems.cache_transition.oracle import least_cache_size, oracle
+from fairseq_amr.systems.cache_transition.transitions import (
+    Configuration,
+    neighbours_in,
+    neighbours_of,
+)
+from fairseq_amr.systems.neural.checkpoint import read_checkpoint
 
 LAYOUTS = {
     "ldc2015e86": ("LDC2015E86_DEFT_Phase_2_AMR_Annotation_R1", "deft-p2-amr-r1"),

@@ -17,9 +17,9 @@ from support.commands import ROOT, run
 from webnlg import read_examples, write_corpus
 
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.line import decode_line
+from fairseq_amr.tokens.settings import Settings
 
 SCRIPT = ROOT / "preprocess" / "webnlg.py"
 

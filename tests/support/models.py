@@ -5,16 +5,16 @@ from dataclasses import asdict
 
 import torch
 
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
-from fairseq_amr.data.dataset import GraphDataset
-from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.models.baselines import GcnSeq, Ggnn, LinearTransformer, Seq2Seq
-from fairseq_amr.models.cache_transition import CacheTransition
-from fairseq_amr.models.graph_lstm import GraphLstm
-from fairseq_amr.models.graph_transformer import GraphTransformer
-from fairseq_amr.models.storage import Search, StoredModel, export
-from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.systems.baselines.graph_lstm import GraphLstm
+from fairseq_amr.systems.baselines.networks import GcnSeq, Ggnn, LinearTransformer, Seq2Seq
+from fairseq_amr.systems.cache_transition.network import CacheTransition
+from fairseq_amr.systems.graph_transformer.network import GraphTransformer
+from fairseq_amr.systems.neural.pairs import GraphDataset
+from fairseq_amr.systems.neural.storage import Search, StoredModel, export
+from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.settings import Settings
 from support.graphs import parse
 
 WORDS = ["want", "boy", "go", "the", "to", "person", "name", "not", "-", "and", "echo", "went"]

@@ -5,8 +5,8 @@ import string
 import pytest
 import torch
 
-from fairseq_amr.data.subword_dataset import SubwordDataset
-from fairseq_amr.models.pretrained.model import Pretrained, PretrainedConfig
+from fairseq_amr.systems.pretrained.network import Pretrained, PretrainedConfig
+from fairseq_amr.systems.pretrained.pairs import SubwordDataset
 from support.graphs import parse
 from support.models import DICTIONARY
 

@@ -6,15 +6,15 @@ from support.graphs import parse
 from support.models import DICTIONARY, fit, save
 
 import fairseq_amr
-from fairseq_amr.anonymization.entities import anonymize
-from fairseq_amr.anonymization.spans import masked
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.data.dataset import GraphDataset
-from fairseq_amr.data.vocabulary import build_dictionary
-from fairseq_amr.decoding.placeholders import restore_entities
+from fairseq_amr.corpus.vocabulary import build_dictionary
 from fairseq_amr.errors import InputError, ModelError
 from fairseq_amr.graph.line import encode_line
-from fairseq_amr.models.baselines import Seq2SeqAnon, Seq2SeqAnonConfig
+from fairseq_amr.systems.baselines.networks import Seq2SeqAnon, Seq2SeqAnonConfig
+from fairseq_amr.systems.neural.pairs import GraphDataset
+from fairseq_amr.systems.neural.placeholders import restore_entities
+from fairseq_amr.tokens.anonymization.entities import anonymize
+from fairseq_amr.tokens.anonymization.spans import masked
+from fairseq_amr.tokens.settings import Settings
 
 
 def named(variable, kind, name):

@@ -3,14 +3,14 @@ import torch
 from support.graphs import parse
 from support.models import DICTIONARY, PAIRS, TASK, batch, bias_ending, build, encode, search
 
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
 from fairseq_amr.errors import AmrError, InputError
-from fairseq_amr.modules.push_scorer import _PATHS, _count_paths
-from fairseq_amr.modules.replay import Replay
-from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.transitions.derivation import describe_run
-from fairseq_amr.transitions.generation import Choice
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.systems.cache_transition.configurations import Replay
+from fairseq_amr.systems.cache_transition.derivation import describe_run
+from fairseq_amr.systems.cache_transition.generation import Choice
+from fairseq_amr.systems.cache_transition.push_scorer import _PATHS, _count_paths
+from fairseq_amr.tokens.settings import Settings
 
 # Five concepts that are all linked need a cache of five.
 WIDE = (

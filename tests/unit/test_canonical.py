@@ -7,11 +7,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.graphs import graphs, line, parse, shuffled
 
-from fairseq_amr.corpus.settings import Settings
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph import inventory
 from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.graph import Edge, Graph, Node
+from fairseq_amr.tokens.settings import Settings
 
 SING = "(s / sing-01 :ARG0 (b / boy){})"
 LABELS = ["dog", "dog", "see-01", "and", "have-condition-91", "have-mod-91", "cause-01", "it"]

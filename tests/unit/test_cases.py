@@ -8,7 +8,7 @@ import pytest
 from support.commands import DATA
 
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.corpus.settings import Settings
+from fairseq_amr.tokens.settings import Settings
 
 CASES = DATA / "cases"
 with (CASES / "cases.tsv").open(encoding="utf-8") as table:

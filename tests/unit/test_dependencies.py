@@ -5,8 +5,8 @@ import torch
 from fairseq import checkpoint_utils
 
 from fairseq_amr.errors import ModelError
-from fairseq_amr.models.pretrained.parts import t5_buckets
-from fairseq_amr.models.safe_loading import allow_fairseq_checkpoints, refuse_unsafe_torch
+from fairseq_amr.plugin.safe_loading import allow_fairseq_checkpoints, refuse_unsafe_torch
+from fairseq_amr.systems.pretrained.parts import t5_buckets
 
 
 @pytest.mark.parametrize("both_ways", [True, False])

@@ -4,16 +4,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.graphs import graphs, labels, parse
 
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.data.batch import IndexedGraph
-from fairseq_amr.data.dataset import GraphDataset
-from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.data.vocabulary import build_dictionary
-from fairseq_amr.data.word_vectors import read_word_vectors
+from fairseq_amr.corpus.vocabulary import build_dictionary
+from fairseq_amr.english.escape import escape
 from fairseq_amr.errors import InputError, ModelError
 from fairseq_amr.graph.line import encode_line
-from fairseq_amr.text.escape import escape
-from fairseq_amr.text.pieces import Pieces
+from fairseq_amr.nn.graph_batch import IndexedGraph
+from fairseq_amr.systems.neural.pairs import GraphDataset
+from fairseq_amr.systems.neural.word_vectors import read_word_vectors
+from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.pieces import Pieces
+from fairseq_amr.tokens.settings import Settings
 
 COUNTS = {"the": 9, "otter": 5, "otters": 4, "Paris": 2, "nap": 3, "naps": 3, "￭.": 9, r"\(": 2}
 WHOLE = GraphDictionary.build(Settings(), COUNTS, {":ARG0": 3}, 8)

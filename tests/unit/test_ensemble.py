@@ -6,7 +6,7 @@ from support.models import DICTIONARY, PAIRS, batch, bias_ending, build, save
 
 import fairseq_amr
 from fairseq_amr.errors import ModelError
-from fairseq_amr.models.storage import read_model
+from fairseq_amr.systems.neural.storage import read_model
 
 
 @pytest.fixture

@@ -8,10 +8,10 @@ from support.graphs import parse
 from support.models import DICTIONARY, FAITHFUL, batch, build, fit, output_bias, save, search
 
 import fairseq_amr
-from fairseq_amr.decoding.demands import lexicon_of
-from fairseq_amr.decoding.guide import Guide, Weights
 from fairseq_amr.errors import AmrError
 from fairseq_amr.faithful.faults import Judge
+from fairseq_amr.systems.neural.demands import lexicon_of
+from fairseq_amr.systems.neural.guide import Guide, Weights
 
 NAMED = '(g / go :polarity - :ARG0 (p / person :name (n / name :op1 "Bolo")))'
 

@@ -10,7 +10,7 @@ from support.graphs import parse
 import fairseq_amr
 from fairseq_amr.errors import InputError
 from fairseq_amr.grounding.report import report_on
-from fairseq_amr.system import Hypothesis
+from fairseq_amr.model import Hypothesis
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "benchmarks"))
 

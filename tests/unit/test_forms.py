@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.graphs import parse
 
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.text.escape import escape
-from fairseq_amr.text.forms import apply_forms, mark_forms
+from fairseq_amr.english.escape import escape
+from fairseq_amr.tokens.forms import apply_forms, mark_forms
+from fairseq_amr.tokens.settings import Settings
 
 INFLECT = Settings(inflect=True)
 

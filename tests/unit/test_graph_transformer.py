@@ -9,8 +9,8 @@ from support.graphs import parse
 from support.literal import LiteralModel
 from support.models import DICTIONARY, PAIRS, TASK, WORDS, batch, build, encode, search
 
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
-from fairseq_amr.models.graph_transformer import GraphTransformer
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.systems.graph_transformer.network import GraphTransformer
 
 
 @pytest.fixture(params=["paper", "small"])

@@ -5,12 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.commands import DATA
 
-from fairseq_amr.classical.plain_text import read_sentences
 from fairseq_amr.corpus.files import read_lines
 from fairseq_amr.errors import InputError
-from fairseq_amr.lm.arpa import arpa_lines, read_arpa
-from fairseq_amr.lm.kneser_ney import estimate
-from fairseq_amr.lm.model import END, START, UNKNOWN
+from fairseq_amr.systems.statistical.lm.arpa import arpa_lines, read_arpa
+from fairseq_amr.systems.statistical.lm.kneser_ney import estimate
+from fairseq_amr.systems.statistical.lm.model import END, START, UNKNOWN
+from fairseq_amr.systems.statistical.plain_text import read_sentences
 
 KENLM = DATA / "kenlm"
 

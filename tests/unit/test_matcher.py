@@ -7,10 +7,10 @@ from support.commands import DATA
 from support.graphs import parse
 
 from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.english.numerals import numerals_in
+from fairseq_amr.english.sentence import Words
 from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.grounding.report import report_on
-from fairseq_amr.text.numerals import numerals_in
-from fairseq_amr.text.sentence import Words
 
 
 def came(time):

@@ -22,9 +22,9 @@ from support.models import (
 )
 
 import fairseq_amr
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
 from fairseq_amr.graph.writer import to_penman
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.tokens.settings import Settings
 
 
 @pytest.fixture(params=VARIANTS)

@@ -5,27 +5,27 @@ from argparse import Namespace
 import penman
 import pytest
 import torch
+from fairseq_amr.decoding import parser_search
 from fairseq_cli.generate import get_symbols_to_strip_from_output
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.commands import DATA
 
 from fairseq_amr.corpus.penman_entries import single_entry
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
-from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.data.parser_batch import move_batch
-from fairseq_amr.decoding import parser_search
-from fairseq_amr.drivers.base import Split
 from fairseq_amr.errors import ModelError
 from fairseq_amr.evaluation.graph_match import smatch_of
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.models.parser import Parser, ParserConfig
-from fairseq_amr.models.storage import Search, StoredModel, export
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
 from fairseq_amr.self_training.parsing import StoredParser
-from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.text.word_cues import read_words
-from fairseq_amr.transitions.growth import Growth, moves_of
+from fairseq_amr.systems.neural.driver import Split
+from fairseq_amr.systems.neural.storage import Search, StoredModel, export
+from fairseq_amr.systems.parser.batch import move_batch
+from fairseq_amr.systems.parser.growth import Growth, moves_of
+from fairseq_amr.systems.parser.network import Parser, ParserConfig
+from fairseq_amr.systems.parser.word_cues import read_words
+from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.settings import Settings
 
 PAIRS = {
     "Boys want to go.": "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))",

@@ -14,7 +14,7 @@ from fairseq_amr.faithful.in_parts import InParts, plan
 from fairseq_amr.faithful.rewording import reworded, unknown_roles
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Edge, Graph, Node
-from fairseq_amr.neural import NeuralModel
+from fairseq_amr.systems.neural.system import NeuralModel
 
 FIGS = " ".join(f":op{n} (f{n} / fig :quant {n})" for n in range(1, 10))
 CLAUSES = " ".join(f":op{n} (g{n} / go :ARG0 (b{n} / boy))" for n in range(1, 5))

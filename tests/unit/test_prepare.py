@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from fairseq_amr.corpus.settings import Settings
+from fairseq_amr.tokens.settings import Settings
 
 TWO_REFERENCES = "# ::snt Otters nap.\n# ::snt An otter naps.\n(n / nap-01 :ARG0 (o / otter))\n\n"
 BROKEN = "# ::snt Oh.\n(a / b\n\n"

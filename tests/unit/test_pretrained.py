@@ -9,11 +9,11 @@ from support.graphs import AWKWARD, parse
 from support.models import DICTIONARY, PAIRS, distribution
 from support.pretrained import FAMILIES, batch, build, dataset, transformers, write_base
 
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
-from fairseq_amr.data.outline import outline
 from fairseq_amr.errors import AmrError, ModelError
-from fairseq_amr.modules.int8 import Int8Linear
-from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.systems.pretrained.int8 import Int8Linear
+from fairseq_amr.systems.pretrained.linearization import outline
 
 TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
 

@@ -7,11 +7,11 @@ import torch
 from fairseq.optim.adam import FairseqAdam, FairseqAdamConfig
 from support.models import PAIRS, TASK, batch, build
 
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
-from fairseq_amr.modules.dropout import Dropout
-from fairseq_amr.modules.mixture import _PickedLogSoftmax
-from fairseq_amr.modules.selection import Selection
-from fairseq_amr.optim.fused_adam import FusedAdam
+from fairseq_amr.nn.dropout import Dropout
+from fairseq_amr.nn.mixture import _PickedLogSoftmax
+from fairseq_amr.nn.selection import Selection
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.fused_adam import FusedAdam
 
 
 @pytest.mark.parametrize("p", [0.1, 0.3, 0.9])

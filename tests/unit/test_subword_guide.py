@@ -7,9 +7,9 @@ import torch
 from support.models import DICTIONARY, FAITHFUL, TASK, fit
 from support.pretrained import batch, build, write_base
 
-from fairseq_amr.data.subwords import EOS
-from fairseq_amr.decoding.guide import Weights
-from fairseq_amr.decoding.subword_guide import SubwordGuide
+from fairseq_amr.systems.neural.guide import Weights
+from fairseq_amr.systems.pretrained.guide import SubwordGuide
+from fairseq_amr.systems.pretrained.subwords import EOS
 
 NAMED = '(g / go :polarity - :ARG0 (p / person :name (n / name :op1 "Bolo" :op2 "Ék")))'
 WEIGHTS = Weights(concept=1, essential=4, closing=10, stalls=((20, 100),))

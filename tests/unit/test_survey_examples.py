@@ -5,32 +5,32 @@ from itertools import groupby
 import pytest
 from support.graphs import parse
 
-from fairseq_amr.classical.examples import Example
-from fairseq_amr.classical.lattice.generator import forest as nitrogen_forest
-from fairseq_amr.classical.lattice.intersection import Lattice, shared
-from fairseq_amr.classical.layout import layout_of
-from fairseq_amr.classical.lexicon import Lexicon, train_lexicon
-from fairseq_amr.classical.ltag.supertags import Supertag, arguments, frame_of, site_of
-from fairseq_amr.classical.ltag.unraveller import Anchored, CoAnchors, unravel
-from fairseq_amr.classical.phrase_based.extraction import phrase_pairs
-from fairseq_amr.classical.phrase_based.linearizers import (
+from fairseq_amr.systems.statistical.examples import Example
+from fairseq_amr.systems.statistical.lattice.generator import forest as nitrogen_forest
+from fairseq_amr.systems.statistical.lattice.intersection import Lattice, shared
+from fairseq_amr.systems.statistical.layout import layout_of
+from fairseq_amr.systems.statistical.lexicon import Lexicon, train_lexicon
+from fairseq_amr.systems.statistical.lm.kneser_ney import estimate
+from fairseq_amr.systems.statistical.ltag.supertags import Supertag, arguments, frame_of, site_of
+from fairseq_amr.systems.statistical.ltag.unraveller import Anchored, CoAnchors, unravel
+from fairseq_amr.systems.statistical.phrase_based.extraction import phrase_pairs
+from fairseq_amr.systems.statistical.phrase_based.linearizers import (
     crossings,
     linearize,
     load_linearizer,
     train_linearizer,
 )
-from fairseq_amr.classical.rules import RuleTable
-from fairseq_amr.classical.search.cube_pruning import search_forest
-from fairseq_amr.classical.search.derivations import best_derivations
-from fairseq_amr.classical.search.forest import Cell, Edge, sentences
-from fairseq_amr.classical.search.scorer import WEIGHTS, Scorer
-from fairseq_amr.classical.snrg import extraction as snrg_extraction
-from fairseq_amr.classical.snrg.generator import Snrg
-from fairseq_amr.classical.snrg.generator import forest as snrg_forest
-from fairseq_amr.classical.tree import tree_of
-from fairseq_amr.classical.tree_to_string.extraction import extract
-from fairseq_amr.classical.tsp import fragments as tsp_fragments
-from fairseq_amr.lm.kneser_ney import estimate
+from fairseq_amr.systems.statistical.rules import RuleTable
+from fairseq_amr.systems.statistical.search.cube_pruning import search_forest
+from fairseq_amr.systems.statistical.search.derivations import best_derivations
+from fairseq_amr.systems.statistical.search.forest import Cell, Edge, sentences
+from fairseq_amr.systems.statistical.search.scorer import WEIGHTS, Scorer
+from fairseq_amr.systems.statistical.snrg import extraction as snrg_extraction
+from fairseq_amr.systems.statistical.snrg.generator import Snrg
+from fairseq_amr.systems.statistical.snrg.generator import forest as snrg_forest
+from fairseq_amr.systems.statistical.tree import tree_of
+from fairseq_amr.systems.statistical.tree_to_string.extraction import extract
+from fairseq_amr.systems.statistical.tsp import fragments as tsp_fragments
 
 GO = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-01 :ARG0 b))"
 KITE = "(w / want-01 :ARG1 (f / fly-01 :ARG0 (b / boy) :ARG1 (k / kite)) :ARG0 b)"

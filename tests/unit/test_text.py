@@ -3,10 +3,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.graphs import labels, parse
 
-from fairseq_amr.corpus.settings import Settings
+from fairseq_amr.english.escape import escape, unescape
+from fairseq_amr.english.words import join_words, split_words
 from fairseq_amr.graph.line import is_word
-from fairseq_amr.text.escape import escape, unescape
-from fairseq_amr.text.words import join_words, split_words
+from fairseq_amr.tokens.settings import Settings
 
 
 @given(st.one_of(labels, st.text()))

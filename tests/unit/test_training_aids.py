@@ -5,11 +5,11 @@ import torch
 import torch.nn.functional as F
 from support.models import DICTIONARY, PAIRS, TASK, batch, build
 
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
-from fairseq_amr.data.hiding import LabelHider
 from fairseq_amr.errors import AmrError, ModelError
-from fairseq_amr.models.borrowed_vectors import borrow_word_vectors
-from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.systems.neural.hub_vectors import borrow_word_vectors
+from fairseq_amr.systems.neural.word_dropout import LabelHider
 
 GRAPH = "(w / {} :ARG0 (b / {}) :ARG1 (c / {}))"
 

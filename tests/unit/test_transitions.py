@@ -7,11 +7,17 @@ from hypothesis import given
 from hypothesis import strategies as st
 from support.graphs import graphs, parse
 
-from fairseq_amr.transitions.decomposition import tree_decomposition
-from fairseq_amr.transitions.generation import Choice, Walk, oracle_choices
-from fairseq_amr.transitions.oracle import least_cache_size, oracle
-from fairseq_amr.transitions.phrases import cut
-from fairseq_amr.transitions.system import Configuration, Pop, Push, neighbours_in, neighbours_of
+from fairseq_amr.systems.cache_transition.decomposition import tree_decomposition
+from fairseq_amr.systems.cache_transition.generation import Choice, Walk, oracle_choices
+from fairseq_amr.systems.cache_transition.oracle import least_cache_size, oracle
+from fairseq_amr.systems.cache_transition.phrases import cut
+from fairseq_amr.systems.cache_transition.transitions import (
+    Configuration,
+    Pop,
+    Push,
+    neighbours_in,
+    neighbours_of,
+)
 
 # Figure 2 of Jin's survey, "You try to be happy". It counts slots from 1.
 FIGURE = [

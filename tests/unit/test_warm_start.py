@@ -8,16 +8,16 @@ from support import pretrained
 from support.graphs import parse
 from support.models import DICTIONARY, PAIRS, TASK, VARIANTS, batch, build, save
 
-from fairseq_amr.corpus.settings import Settings
-from fairseq_amr.criterions.copy_generator import CopyGeneratorCriterion
-from fairseq_amr.data.dictionary import GraphDictionary
-from fairseq_amr.data.vocabulary import build_dictionary, extend_dictionary
-from fairseq_amr.drivers.base import Split
+from fairseq_amr.corpus.vocabulary import build_dictionary, extend_dictionary
 from fairseq_amr.errors import ModelError
-from fairseq_amr.models.parser import Parser, ParserConfig
-from fairseq_amr.models.storage import read_model
-from fairseq_amr.models.warm_start import warm_start
-from fairseq_amr.tasks.amr_graph import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
+from fairseq_amr.systems.neural.driver import Split
+from fairseq_amr.systems.neural.storage import read_model
+from fairseq_amr.systems.neural.warm_start import warm_start
+from fairseq_amr.systems.parser.network import Parser, ParserConfig
+from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.settings import Settings
 
 ROLES = {":polarity": 1, ":mod": 1, ":ARG0": 5}
 LARGER = DICTIONARY.extended({"wants": 1, "zither": 1, "goes": 3, "boy": 4}, ROLES)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError
 from fairseq_amr.grounding.report import report_on
-from fairseq_amr.system import Hypothesis
+from fairseq_amr.model import Hypothesis
 from fairseq_amr.web.server import create_server, listen, url_of
 
 WANT = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"

@@ -14,7 +14,7 @@ from support.commands import DATA, ROOT
 import fairseq_amr
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError
-from fairseq_amr.system import _read
+from fairseq_amr.model import _read
 from fairseq_amr.web import limits
 from fairseq_amr.web.schema import ErrorResponse, GenerateResponse
 

@@ -10,9 +10,9 @@ and modifiers go, and words that do the same work become one. Any other noun or 
 import re
 from collections.abc import Mapping
 
+from fairseq_amr.english.inflection import inflections, word_classes
+from fairseq_amr.english.stems import lemmas
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS
-from fairseq_amr.text.inflection import inflections, word_classes
-from fairseq_amr.text.stems import lemmas
 
 Keys = Mapping[str, str]  # from a lemma to its symbol
 

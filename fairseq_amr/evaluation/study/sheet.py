@@ -4,11 +4,11 @@ import csv
 import re
 from typing import TextIO
 
+from fairseq_amr.english.numbers import MONTHS
 from fairseq_amr.evaluation.references import References
 from fairseq_amr.evaluation.study.columns import GRAPH, ID, MARKED, NOTES, REFERENCE, SENTENCE
 from fairseq_amr.evaluation.study.key import Key
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.text.numbers import MONTHS
 
 _LONGEST_CELL = 32_000  # Excel spills what is over 32,767 into the next row
 _SIGN = "[-=+@＝＋－＠]"

@@ -1,1 +1,0 @@
-"""Internal: fairseq criterions."""

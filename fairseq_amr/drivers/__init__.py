@@ -1,1 +1,0 @@
-"""Internal: what the task does differently for each family of models."""

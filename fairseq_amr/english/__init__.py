@@ -1,0 +1,1 @@
+"""English words: their forms, numbers, negation and tables."""

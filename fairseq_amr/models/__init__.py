@@ -1,1 +1,0 @@
-"""Internal: fairseq models, each composed of an encoder and a decoder."""

@@ -1,0 +1,1 @@
+"""Torch blocks that several systems share, and the beam search."""

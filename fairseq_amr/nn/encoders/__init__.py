@@ -1,0 +1,1 @@
+"""Encoders of a graph. Any of them goes with any decoder that copies."""

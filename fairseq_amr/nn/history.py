@@ -1,0 +1,70 @@
+"""The keys and values of the words that a search has said so far.
+
+Beam search reorders its hypotheses at every step. Copying their keys and values to match would cost
+nearly as much as the decoder's matrix products, so they stay where they were written: each graph
+has one pool of entries, and a mask says which of them are a hypothesis's own. Only the mask is
+reordered. When the pool is full, or a graph has finished, the entries still in use are copied to a
+new one. Hypotheses share most of their past, so those are far fewer than beam times length.
+"""
+
+import torch
+from torch import Tensor, nn
+
+from fairseq_amr.nn.memory import Memory, regroup
+
+_STEPS_OF_ROOM = 6
+
+
+class History:
+    mask: Tensor  # (graphs, 1, rows_per_graph * new words, entries), to add to attention scores
+
+    def __init__(self, memory: Memory) -> None:
+        self.length = 0
+        self.by_row: dict[nn.Module, Tensor] = {}  # other state of a hypothesis: (rows, ...)
+        self._pools: dict[nn.Module, Tensor] = {}  # (graphs, capacity, 2 * dim)
+        self._capacity = 0
+        self._dtype = memory.states.dtype
+        self._own = memory.present.new_zeros(len(memory.present), memory.rows_per_graph, 0)
+
+    def advance(self, words: int) -> None:
+        """Make room for the next words of each hypothesis, and set `mask` for them."""
+        graphs, rows, used = self._own.shape
+        if used + rows * words > self._capacity:
+            self._compact(torch.arange(graphs, device=self._own.device), rows * words)
+        causal = self._own.new_ones(words, words).tril()
+        new = torch.block_diag(*[causal] * rows).expand(graphs, -1, -1)
+        visible = torch.cat([self._own.repeat_interleave(words, dim=1), new], dim=2)
+        mask = torch.zeros_like(visible, dtype=self._dtype).masked_fill_(~visible, -torch.inf)
+        self.mask = mask[:, None]
+        self._own = visible[:, words - 1 :: words]  # (graphs, rows_per_graph, entries)
+        self.length += words
+
+    def extended(self, layer: nn.Module, new: Tensor) -> Tensor:
+        """A layer's entries with this step's: (graphs, new, 2 * dim) -> (graphs, all, 2 * dim)."""
+        if layer not in self._pools:
+            self._pools[layer] = new.new_empty(len(new), self._capacity, new.size(2))
+        entries = self._pools[layer][:, : self._own.size(2)]
+        entries[:, -new.size(1) :] = new
+        return entries
+
+    def reorder(self, rows: Tensor) -> None:
+        graphs, rows_per_graph = regroup(rows, *self._own.shape[:2])
+        self._own = self._own.flatten(0, 1)[rows].unflatten(0, (-1, rows_per_graph))
+        self.by_row = {owner: state[rows] for owner, state in self.by_row.items()}
+        if graphs is not None:
+            self._compact(graphs, rows_per_graph)
+
+    def _compact(self, graphs: Tensor, entries_a_step: int) -> None:
+        """New pools for `_own`, whose graphs are these of the old ones."""
+        in_use = self._own.any(1)  # (graphs, entries)
+        used = int(in_use.sum(1).max())
+        kept = (~in_use).byte().argsort(dim=1, stable=True)[:, :used]
+        self._own = self._own.gather(2, kept[:, None].expand(-1, self._own.size(1), -1))
+        # Padding the index makes the room, in the same pass as the copy.
+        room = kept.new_zeros(len(kept), _STEPS_OF_ROOM * entries_a_step)
+        index = torch.cat([kept, room], dim=1) + graphs[:, None] * self._capacity
+        self._capacity = index.size(1)
+        self._pools = {
+            layer: pool.flatten(0, 1).index_select(0, index.flatten()).unflatten(0, index.shape)
+            for layer, pool in self._pools.items()
+        }

@@ -1,0 +1,1 @@
+"""All that imports fairseq: the adapters through which its commands train and run our networks."""

@@ -1,0 +1,1 @@
+"""The neural systems that Wang, Wan and Jin (2020) compare with."""

@@ -1,0 +1,1 @@
+"""The Graph Transformer with copying (Wang, Wan and Jin 2020)."""

@@ -1,0 +1,1 @@
+"""What all neural systems share: options, batches, steering, storage."""

@@ -1,0 +1,81 @@
+"""A text-to-AMR model, for making silver data."""
+
+from dataclasses import dataclass
+from typing import Any, ClassVar
+
+from fairseq.dataclass import FairseqDataclass
+from fairseq.models import register_model
+from torch import Tensor
+
+from fairseq_amr.errors import ModelError
+from fairseq_amr.nn.decoder import Scored
+from fairseq_amr.nn.embedding import WordEmbedding
+from fairseq_amr.systems.neural.config import check_sizes, option, with_default
+from fairseq_amr.systems.neural.network import GraphModel
+from fairseq_amr.systems.parser.batch import Lexicon, MoveBatch, WordBatch
+from fairseq_amr.systems.parser.decoder import PointerDecoder
+from fairseq_amr.systems.parser.encoder import WordEncoder
+from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.settings import Settings
+
+_WORD_DROPOUT = 0.15
+
+
+@dataclass
+class ParserConfig(FairseqDataclass):
+    encoder_embed_dim: int = with_default("encoder_embed_dim", 100)
+    model_dim: int = with_default("model_dim", 128)
+    encoder_layers: int = option(2, "layers of the BiLSTM")
+    dropout: float = with_default("dropout", 0.3)
+    encoder_embed_path: str = with_default("encoder_embed_path", "")
+
+
+@register_model("parser", dataclass=ParserConfig)
+class Parser(GraphModel):
+    system = "parser"
+    config_type: ClassVar[Any] = ParserConfig
+
+    def __init__(self, config: ParserConfig, dictionary: GraphDictionary) -> None:
+        settings = dictionary.settings
+        wanted = Settings(
+            keep_senses=True, min_count=settings.min_count, canonical=settings.canonical
+        )
+        if settings != wanted:
+            raise ModelError(
+                "the parser needs data from `fairseq-amr prepare --keep-senses`, "
+                "with no other setting but --min-count and --as-written"
+            )
+        check_sizes(config)
+        dim, dropout = config.model_dim, config.dropout
+        embedding = WordEmbedding(
+            dictionary.num_words, config.encoder_embed_dim, dim, dictionary.unk()
+        )
+        encoder = WordEncoder(
+            dictionary,
+            embedding,
+            dim=dim,
+            layers=config.encoder_layers,
+            dropout=dropout,
+            word_dropout=_WORD_DROPOUT if dropout else 0,
+        )
+        decoder = PointerDecoder(
+            Lexicon(dictionary), embedding, width=encoder.reader.width, dim=dim, dropout=dropout
+        )
+        self._assemble(config, dictionary, encoder, decoder)
+
+    def forerunners(self, earlier: GraphDictionary) -> list[int]:
+        """A new word may take over as the stem of a sense that the parser knew."""
+        stems, lexicon = self.decoder.lexicon.stems, Lexicon(earlier)
+        added = range(earlier.num_words, self.decoder.dictionary.num_words)
+        return [lexicon.id_of(stems[n]) if n in stems else earlier.unk() for n in added]
+
+    def forward(  # type: ignore[override]
+        self,
+        src_tokens: Tensor,
+        src_lengths: Tensor,
+        words: WordBatch,
+        moves: MoveBatch,
+        target: Tensor | None = None,
+    ) -> Scored:
+        """The `moves` are the true target, so `target` is not read."""
+        return Scored(self.decoder(moves, self.encoder(words)))

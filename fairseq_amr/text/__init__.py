@@ -1,1 +1,0 @@
-"""Internal: words, their spelling as tokens, and tokenisation."""

@@ -1,0 +1,1 @@
+"""How graphs and sentences become a model's tokens, and tokens a sentence again."""

@@ -1,1 +1,0 @@
-"""Internal: the cache transition system of Gildea, Satta and Peng (2018). No torch."""
