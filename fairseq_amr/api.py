@@ -1,13 +1,12 @@
 """Opens a stored model of any system."""
 
 import os
-from pathlib import Path
 
+from fairseq_amr._startup import share_cores
 from fairseq_amr.errors import ModelError
 from fairseq_amr.model import Model
 from fairseq_amr.model_folder import locate_model, read_manifest
-from fairseq_amr.registration import register
-from fairseq_amr.systems.statistical.options import SYSTEMS as _CLASSICAL
+from fairseq_amr.systems.table import NEURAL, STATISTICAL
 
 
 def load(model: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Model:
@@ -24,30 +23,14 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
         ModelError: the model is missing, damaged, foreign, or from a newer release.
     """
     path = locate_model(model)
-    if not path.is_dir():
-        return _load_neural(path, device)
-    system = read_manifest(path).system
-    if system not in _SYSTEMS:
+    system = read_manifest(path).system if path.is_dir() else None
+    if system in STATISTICAL:
+        from fairseq_amr.systems.statistical.model import StatisticalSystem
+
+        return Model(StatisticalSystem(path))
+    if system and system not in NEURAL:
         raise ModelError(f"{path}: unknown system {system!r}; a newer fairseq-amr may have it")
-    return _SYSTEMS[system](path, device)
+    share_cores()
+    from fairseq_amr.systems.neural.system import NeuralSystem
 
-
-def _load_neural(path: Path, device: str | None) -> Model:
-    register()
-    from fairseq_amr.systems.neural.system import NeuralModel
-
-    return NeuralModel(path, device)
-
-
-def _load_classical(path: Path, device: str | None) -> Model:
-    from fairseq_amr.systems.statistical.model import ClassicalModel
-
-    return ClassicalModel(path)
-
-
-# Fixed, so that a manifest cannot choose what gets imported.
-_NEURAL = (
-    *("graph_transformer", "graph_lstm", "cache_transition", "pretrained", "parser"),
-    *("seq2seq", "seq2seq_anon", "linear_transformer", "ggnn", "gcn_seq"),
-)
-_SYSTEMS = dict.fromkeys(_NEURAL, _load_neural) | dict.fromkeys(_CLASSICAL, _load_classical)
+    return Model(NeuralSystem.load(path, device))

@@ -1,23 +1,23 @@
 """The interface behind which every generator stands."""
 
 import warnings
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 import penman
 
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError
-from fairseq_amr.faithful.in_parts import InParts, lacks_stop, plan
+from fairseq_amr.faithful.in_parts import lacks_stop
+from fairseq_amr.faithful.search import Search
+from fairseq_amr.faithful.system import Proposal, Request, System
 from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.draft import Traced
-from fairseq_amr.graph.graph import Graph
-from fairseq_amr.grounding.report import Report, joined, report_on
+from fairseq_amr.grounding.report import Report, joined
+from fairseq_amr.limits import MAX_BEAM
 
-MAX_BEAM = 1000
 _MOST_NOTICES = 10
 
 
@@ -56,18 +56,11 @@ class Hypothesis:
         return doubts
 
 
-class Request(NamedTuple):
-    nbest: int
-    beam: int | None
-    batch_size: int | None
-    faithful: bool
+class Model:
+    """A generator. Get one from `fairseq_amr.load`."""
 
-
-class Model(ABC):
-    """A generator. Get one from `fairseq_amr.load`; the class is not meant to be subclassed."""
-
-    _canonical: bool  # it was trained on canonical graphs, or is meant to get them
-    _full_stop = "."
+    def __init__(self, system: System) -> None:
+        self._system = system
 
     def generate(
         self,
@@ -130,63 +123,39 @@ class Model(ABC):
     def _plan(self, entry: Entry, request: Request) -> list[Traced]:
         """Make the parts that a graph is said in. Raises InputError if one cannot fit the model."""
         with entry.blamed():
-            graph = canonical(entry.graph) if self._canonical else Traced.of(entry.graph)
-            return plan(graph, self._fits, freely=request.faithful)
+            graph = canonical(entry.graph) if self._system.canonical else Traced.of(entry.graph)
+            return Search(self._system, request).plan(graph)
 
     def _generate(
         self, plans: Sequence[list[Traced]], request: Request, progress: bool = False
     ) -> list[list[Hypothesis]]:
-        from tqdm import tqdm
+        said: Iterable[Any] = Search(self._system, request)(plans)
+        if progress:
+            from tqdm import tqdm
 
-        def search(parts: Sequence[Traced]) -> Iterator[tuple[int, list[Hypothesis]]]:
-            for index, found in self._search(parts, request):
-                graph, origins = parts[index]
-                yield (
-                    index,
-                    [replace(h, report=report_on(graph, h.sentence, origins)) for h in found],
-                )
+            said = tqdm(said, total=len(plans), unit="graph")
+        # The best sentence of each part, with the alternatives for the last.
+        results = {
+            index: [self._joined([*(best for best, *_ in opening), last]) for last in endings]
+            for index, (*opening, endings) in said
+        }
+        return [results[index] for index in range(len(plans))]
 
-        def faults(found: list[Hypothesis]) -> int:
-            report = found[0].report
-            return len(report.unsaid) + len(report.added) if request.faithful else 0
-
-        said = InParts(search, faults)(plans)
-        results = dict(tqdm(said, total=len(plans), unit="graph", disable=not progress))
-        return [self._joined(results[index]) for index in range(len(plans))]
-
-    def _joined(self, parts: list[list[Hypothesis]]) -> list[Hypothesis]:
-        """The best sentence of each part, with the alternatives for the last."""
-        opening = [best for best, *_ in parts[:-1]]
-        return [self._text([*opening, last]) if opening else last for last in parts[-1]]
-
-    def _text(self, parts: list[Hypothesis]) -> Hypothesis:
-        stop = self._full_stop
-        sentences = [h.sentence + stop * lacks_stop(h.sentence) for h in parts[:-1]]
-        sentences.append(parts[-1].sentence)
-        text = " ".join(filter(None, sentences))
-        score, derivation = self._combined(parts)
+    def _joined(self, parts: list[Proposal]) -> Hypothesis:
+        system = self._system
+        sentences = [each.sentence + system.full_stop * lacks_stop(each.sentence) for each in parts]
+        sentences[-1] = parts[-1].sentence
+        score, derivation = system.combined(parts)
+        roles = (system.unknown_roles(each.part.graph) for each in parts if each.part)
+        reports = [each.report for each in parts]
         return Hypothesis(
-            text,
+            " ".join(filter(None, sentences)),
             score,
             any(each.reached_limit for each in parts),
             derivation,
-            joined(zip(sentences, (each.report for each in parts), strict=True)),
-            tuple(dict.fromkeys(role for each in parts for role in each.unknown_roles)),
+            joined(zip(sentences, reports, strict=True)) if parts[1:] else reports[0],
+            tuple(dict.fromkeys(role for each in roles for role in each)),
         )
-
-    def _fits(self, graph: Graph) -> bool:
-        """Tell whether the model can read all of a graph."""
-        return True
-
-    @abstractmethod
-    def _search(
-        self, parts: Sequence[Traced], request: Request
-    ) -> Iterator[tuple[int, list[Hypothesis]]]:
-        """Each part's index with its hypotheses, in any order."""
-
-    @abstractmethod
-    def _combined(self, parts: list[Hypothesis]) -> tuple[float, dict[str, Any]]:
-        """The score and the derivation of several sentences in a row."""
 
 
 class Notices:

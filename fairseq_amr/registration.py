@@ -1,9 +1,15 @@
 """Makes the plugin known to fairseq from Python, as `--user-dir` does from the command line."""
 
-import importlib
+import importlib.util
 import logging
 
 from fairseq_amr._startup import share_cores
+from fairseq_amr.errors import AmrError, needs_extra
+
+
+def require_fairseq() -> None:
+    if importlib.util.find_spec("fairseq") is None:
+        raise AmrError(needs_extra("this needs fairseq", "train"))
 
 
 def register() -> None:
@@ -12,6 +18,7 @@ def register() -> None:
     Call it before using fairseq's own Python API: fairseq does not scan a `user_dir` whose package
     has been imported already.
     """
+    require_fairseq()
     share_cores()
     # Importing fairseq calls logging.basicConfig, which does nothing if the root has a handler.
     placeholder = logging.NullHandler()

@@ -11,6 +11,7 @@ import sys
 from collections.abc import Sequence
 
 from fairseq_amr import __version__
+from fairseq_amr._startup import share_cores
 from fairseq_amr.cli import (
     align,
     analyze,
@@ -55,6 +56,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # whatever the locale says
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    share_cores()
     args = _parser().parse_args(argv)
     try:
         with stoppable():

@@ -4,7 +4,6 @@ import argparse
 from pathlib import Path
 
 from fairseq_amr.cli._common import report
-from fairseq_amr.registration import register
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -13,7 +12,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    register()
     from fairseq_amr.systems.neural.averaging import average_checkpoints
 
     average_checkpoints(args.checkpoints, args.out)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from fairseq_amr.cli._common import UsageError, report
 from fairseq_amr.model_folder import locate_model
-from fairseq_amr.registration import register
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +22,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    register()
     from fairseq_amr.systems.neural.storage import export, read_members
 
     members = [member for name in args.checkpoints for member in read_members(locate_model(name))]
@@ -33,5 +31,5 @@ def run(args: argparse.Namespace) -> int:
     except ValueError as error:
         raise UsageError(str(error)) from None
     export(members, search, args.out, half=args.half)
-    report(f"wrote {args.out}")
+    report(f"wrote {args.out.resolve()}")
     return 0

@@ -7,8 +7,11 @@ from fairseq_amr.cli._common import UsageError, report, whole_number
 from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.errors import ModelError
 from fairseq_amr.model_folder import check_replaceable, locate_model, read_manifest
-from fairseq_amr.registration import register
-from fairseq_amr.systems.statistical.options import SYSTEMS as STATISTICAL
+from fairseq_amr.registration import require_fairseq
+from fairseq_amr.systems.table import STATISTICAL
+
+_SET_HERE = {"--max-update", "--max-epoch", "--batch-size", "--max-sentences", "--max-tokens"}
+_SET_HERE |= {"--update-freq", "--total-num-update", "--save-dir", "--init-model", "--arch"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -25,6 +28,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for data, checkpoints and logs (default: DIR.work)",
     )
     add("--epochs", type=whole_number(1), metavar="N", help="default: suits the model and corpus")
+    add(
+        "--batch-size", type=whole_number(1), metavar="N", help="pairs an update; default: likewise"
+    )
     add("train_flags", nargs="*", metavar="-- FLAG", help="for fairseq-train, such as --lr 3e-4")
 
 
@@ -32,21 +38,26 @@ def run(args: argparse.Namespace) -> int:
     model, out = locate_model(args.model).resolve(), args.out.resolve()
     work = (args.work or Path(f"{out}.work")).resolve()
     _check_paths(model, out, work, [*args.train, *args.valid])
+    if own := _SET_HERE.intersection(flag.partition("=")[0] for flag in args.train_flags):
+        raise UsageError(f"{min(own)} is set by this command; it takes --epochs and --batch-size")
     if model.is_dir() and (system := read_manifest(model).system) in STATISTICAL:
         raise ModelError(f"{model}: {system} is statistical; retrain it with `fairseq-amr train`")
     check_replaceable(out)
 
-    register()
+    require_fairseq()
     from fairseq_amr.fine_tuning.run import FineTuning, Job
     from fairseq_amr.pipeline import Steps
 
-    options = {name: getattr(args, name) for name in ("train", "valid", "epochs", "train_flags")}
+    options = {
+        name: getattr(args, name)
+        for name in ("train", "valid", "epochs", "batch_size", "train_flags")
+    }
     job = Job(model=model, out=out, **options)
     metric, before, after = FineTuning(job, Steps(work, (), report)).run()
     print(f"dev {metric}: {before} before, {after} after")
     if after < before:
         report(f"warning: on the dev pairs, the new model is worse than {args.model}")
-    report(f"wrote {args.out}; the logs are in {work / 'logs'}")
+    report(f"wrote {out}; the logs are in {work / 'logs'}")
     return 0
 
 

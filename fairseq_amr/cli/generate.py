@@ -21,7 +21,9 @@ from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError
-from fairseq_amr.model import MAX_BEAM, Notices, Request
+from fairseq_amr.faithful.system import Request
+from fairseq_amr.limits import MAX_BEAM
+from fairseq_amr.model import Notices
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,7 +16,7 @@ from fairseq_amr.cli._common import (
 from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import InputError
-from fairseq_amr.model import MAX_BEAM
+from fairseq_amr.limits import MAX_BEAM
 
 _MOST_CONCEPTS = 20
 
@@ -31,8 +31,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     from fairseq_amr.systems.statistical.lattice.generator import forest
     from fairseq_amr.systems.statistical.lattice.intersection import shared
-    from fairseq_amr.systems.statistical.model import ClassicalModel
+    from fairseq_amr.systems.statistical.model import StatisticalSystem
     from fairseq_amr.systems.statistical.search.cube_pruning import search_forest
+    from fairseq_amr.systems.statistical.tokens import finish
     from fairseq_amr.systems.statistical.tree import tree_of
 
     check_standard_input(args.files)
@@ -45,13 +46,13 @@ def run(args: argparse.Namespace) -> int:
         if len(tree.top_down()) - 1 > _MOST_CONCEPTS:
             cause = f"intersect takes graphs of up to {_MOST_CONCEPTS} concepts"
             raise InputError(cause, entry.source, entry.line)
-    model = load(args.model)
-    if not isinstance(model, ClassicalModel) or model.system != "lattice":
+    model = load(args.model)._system
+    if not isinstance(model, StatisticalSystem) or model.system != "lattice":
         raise UsageError(f"{args.model} is not a lattice model")
     both = shared(*map(forest, trees))
     if not both.edges:
         report("no sentence of the grammar expresses both graphs")
         return BAD_INPUT
-    for hypothesis in model.ranked(partial(search_forest, both), args.nbest, None):
-        print(hypothesis.sentence)
+    for derivation in model.ranked(partial(search_forest, both), args.nbest, None):
+        print(finish(derivation.words))
     return 0

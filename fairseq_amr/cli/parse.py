@@ -16,9 +16,9 @@ from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import InputError
 from fairseq_amr.evaluation.graph_match import smatch_of, smatch_package
-from fairseq_amr.model import MAX_BEAM
+from fairseq_amr.limits import MAX_BEAM
 from fairseq_amr.model_folder import locate_model
-from fairseq_amr.self_training.parsing import StoredParser
+from fairseq_amr.systems.parser.parsing import StoredParser
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -14,7 +14,6 @@ from fairseq_amr.cli._common import (
 )
 from fairseq_amr.corpus.prepare import prepare
 from fairseq_amr.model_folder import locate_model
-from fairseq_amr.registration import register
 from fairseq_amr.tokens.settings import Settings
 
 _SPLITS = ("train", "valid", "test")
@@ -116,7 +115,6 @@ def run(args: argparse.Namespace) -> int:
 def _settings_of(name: str) -> Settings:
     if (path := locate_model(name)).is_dir():
         return Settings.read(path)
-    register()
     from fairseq_amr.systems.neural.storage import read_model
 
     return read_model(path).dictionary.settings

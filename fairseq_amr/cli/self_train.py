@@ -8,6 +8,7 @@ from pathlib import Path
 
 from fairseq_amr.cli._common import UsageError, report, whole_number
 from fairseq_amr.corpus.files import STANDARD_INPUT
+from fairseq_amr.registration import require_fairseq
 
 _STOPS = ("parser", "silver", "text", "bin", "model")
 
@@ -54,6 +55,7 @@ def run(args: argparse.Namespace) -> int:
     if ":" in str(work := args.work.resolve()):
         raise UsageError("fairseq reads a colon in --work as the end of a folder's name")
 
+    require_fairseq()
     from fairseq_amr.pipeline import Steps
     from fairseq_amr.self_training.paired import PairedTraining, Plan
 

@@ -15,16 +15,17 @@ from fairseq_amr.cli._common import (
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.files import read_lines, source_name
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.model import MAX_BEAM
+from fairseq_amr.limits import MAX_BEAM
 from fairseq_amr.model_folder import check_replaceable
-from fairseq_amr.systems.statistical.options import LINEARIZERS, RULE_KINDS, SYSTEMS, Options
+from fairseq_amr.systems.statistical.options import LINEARIZERS, RULE_KINDS, Options
+from fairseq_amr.systems.table import STATISTICAL
 
 _ONLY_FOR = {"linearizer": "phrase_based", "rules": "tree_to_string"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add("system", choices=SYSTEMS, metavar="SYSTEM", help=", ".join(SYSTEMS))
+    add("system", choices=STATISTICAL, metavar="SYSTEM", help=", ".join(STATISTICAL))
     for name, purpose in (
         ("train", f"graphs with sentences: {FILES_HELP}"),
         ("valid", "the same, to tune the weights on; each file counts alike"),

@@ -13,7 +13,7 @@ from fairseq_amr.tokens.anonymization.entities import anonymize
 from fairseq_amr.tokens.anonymization.restoration import WordingCounts
 from fairseq_amr.tokens.anonymization.spans import masked
 from fairseq_amr.tokens.dictionary import GraphDictionary
-from fairseq_amr.tokens.mention_rates import SayingRates
+from fairseq_amr.tokens.mention_rates import MentionRates
 from fairseq_amr.tokens.pieces import Pieces
 from fairseq_amr.tokens.settings import Settings
 
@@ -34,7 +34,7 @@ def build_dictionary(
         kept = dict(common[:max_words] if max_words > 0 else common)
     dictionary = GraphDictionary.build(settings, kept, roles, padding_factor)
     dictionary.wordings = census.wordings.usual()
-    dictionary.saying_rates = census.rates.lowered()
+    dictionary.mention_rates = census.rates.lowered()
     return dictionary
 
 
@@ -51,7 +51,7 @@ def extend_dictionary(dictionary: GraphDictionary, prefix: Path) -> GraphDiction
     }
     extended = dictionary.extended({} if dictionary.pieces else words, census.roles)
     extended.wordings |= census.wordings.usual()
-    extended.saying_rates |= census.rates.lowered()
+    extended.mention_rates |= census.rates.lowered()
     return extended
 
 
@@ -63,7 +63,7 @@ class _Census:
     """
 
     def __init__(self, prefix: Path, settings: Settings) -> None:
-        self.wordings, self.rates = WordingCounts(), SayingRates()
+        self.wordings, self.rates = WordingCounts(), MentionRates()
         self.one_sided: set[str] = set()  # in some pair, only the graph or only the sentence has it
         counts: Counter[str] = Counter()
         pairs = zip_longest(*(read_lines(f"{prefix}.{side}") for side in (GRAPH, TEXT)))

@@ -11,13 +11,13 @@ from fairseq_amr.corpus.files import write_text
 from fairseq_amr.evaluation.bleu import tokenized_bleu
 from fairseq_amr.evaluation.graph_match import smatch_of
 from fairseq_amr.evaluation.references import References
-from fairseq_amr.model import Request
-from fairseq_amr.self_training.parsing import StoredParser
+from fairseq_amr.faithful.system import Request
+from fairseq_amr.systems.parser.parsing import StoredParser
 
 
 def bleu_of(model: Path, entries: Sequence[Entry], out: Path, device: str | None) -> float:
     """Also write the sentences to `out`."""
-    generator, request = load(model, device=device), Request(1, None, None, True)
+    generator, request = load(model, device=device), Request()
     plans = [generator._plan(entry, request) for entry in entries]
     sentences = [h.sentence for (h,) in generator._generate(plans, request, sys.stderr.isatty())]
     with write_text(out) as stream:

@@ -25,6 +25,7 @@ class Job:
     valid: Sequence[str]
     out: Path
     epochs: int | None
+    batch_size: int | None
     train_flags: Sequence[str]  # they follow the usual ones, and so replace them
 
 
@@ -45,7 +46,9 @@ class FineTuning:
 
     def run(self) -> Outcome:
         job = self._job
-        text = self._steps.step("text", self._prepare, "", [job.model, *job.train, *job.valid])
+        text = self._steps.step(
+            "text", self._prepare, len(job.train), [job.model, *job.train, *job.valid]
+        )
         data = self._binarized(text)
         before = self._score("before", job.model)
         self._steps.report(f"dev {self._metric} before: {before}")
@@ -55,7 +58,7 @@ class FineTuning:
 
     def _prepare(self, folder: Path) -> None:
         job = self._job
-        align = ["--align", "auto"] if self._start.options.get("cache_size") else []
+        align = ["--align", "auto"] if self._start.kind.driver_type.needs_links else []
         splits = ["--train", *job.train, "--valid", *job.valid]
         self._steps.prepare(*splits, "--like", job.model, "--out", folder, *align)
 
@@ -72,7 +75,7 @@ class FineTuning:
 
     def _trained(self, data: Path, pairs: int) -> Path:
         job, steps = self._job, self._steps
-        updates, flags = schedule_for(self._start, pairs, job.epochs)
+        updates, flags = schedule_for(self._start, pairs, job.epochs, job.batch_size)
         flags += [f"--init-model={job.model}", *job.train_flags]
         with closing(Progress(updates, steps.report)) as progress:
             return steps.train("checkpoints", [data], flags, job.model, watch=progress)

@@ -19,9 +19,9 @@ class Schedule(NamedTuple):
     flags: list[str]
 
 
-def schedule_for(model: StoredModel, pairs: int, epochs: int | None) -> Schedule:
+def schedule_for(model: StoredModel, pairs: int, epochs: int | None, batch: int | None) -> Schedule:
     pretrained = model.kind.system == "pretrained"
-    batch = min(8 if pretrained else 16 if pairs < 2000 else 48, pairs)
+    batch = min(batch or (8 if pretrained else 16 if pairs < 2000 else 48), pairs)
     updates = math.ceil((epochs or (3 if pretrained else 10)) * pairs / batch)
     updates = updates if epochs else max(updates, _FEWEST_UPDATES)
     interval = min(math.ceil(updates / _VALIDATIONS), _MOST_UPDATES_UNSAVED)

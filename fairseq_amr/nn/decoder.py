@@ -1,17 +1,15 @@
-"""A decoder as fairseq's search wants it, from one that gives a mixture for each position."""
+"""What all encoders and decoders are to a search."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, NamedTuple, Protocol, TypeVar
 
-import torch
-from fairseq.models import FairseqIncrementalDecoder
-from torch import Tensor
+from torch import Tensor, nn
 
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.nn.mixture import Likelihood
+from fairseq_amr.tokens.dictionary import GraphDictionary
 
-IncrementalState = dict[str, Any]
+State = TypeVar("State")  # it has `reorder(rows)`
 
 
 class Distribution(Protocol):
@@ -27,51 +25,42 @@ class Scored(NamedTuple):
     side_loss: Tensor | None = None  # weighted, and summed over the batch
 
 
-class Reorderable(Protocol):
-    def reorder(self, rows: Tensor) -> None: ...
+class IncrementalState:
+    """Holds what a decoder keeps between the steps of one search."""
+
+    kept: Any = None
 
 
-State = TypeVar("State", bound=Reorderable)
+class Encoder(nn.Module):
+    """Its `forward` turns a batch's source into a `Memory`."""
+
+    def __init__(self, dictionary: GraphDictionary) -> None:
+        super().__init__()
+        self.dictionary = dictionary
 
 
-class Decoder(FairseqIncrementalDecoder):
+class Decoder(nn.Module):
+    sums_to_one = True  # or else a search has to normalise what it gives
+
+    def __init__(self, dictionary: GraphDictionary) -> None:
+        super().__init__()
+        self.dictionary = dictionary
+
     def mixture(
         self, words: Tensor, memory: Memory, incremental_state: IncrementalState | None = None
     ) -> Distribution:
-        """What follows each of `words`, (rows, length), that the state has not seen yet."""
+        """Give what follows each of `words`, (rows, length), that the state has not seen yet."""
         raise NotImplementedError
 
     def state_in(self, store: IncrementalState | None, start: Callable[[], State]) -> State:
-        """The state of this search. With no search, a new one that is not kept."""
-        state = self.get_incremental_state(store, "state") or start()
-        self.set_incremental_state(store, "state", state)
-        return state
+        """Give the state of this search. With no search, it is a new one that is not kept."""
+        store = store or IncrementalState()
+        store.kept = store.kept or start()
+        return store.kept
 
     def forward(
-        self,
-        prev_output_tokens: Tensor,
-        encoder_out: Memory,
-        incremental_state: IncrementalState | None = None,
-    ) -> tuple[Tensor, None]:
-        """Log-probabilities, (rows, length, ids), which fairseq treats as logits."""
-        words, memory = prev_output_tokens, encoder_out
-        if incremental_state == {} and words.size(1) == 1 and memory.rows_per_graph > 1:
-            # At the first step of a search, the hypotheses of a graph are all the same.
-            beam, single = memory.rows_per_graph, replace(memory, rows_per_graph=1)
-            scores, _ = self.forward(words[::beam], single, incremental_state)
-            rows = torch.arange(len(words), device=words.device) // beam
-            self.reorder_incremental_state(incremental_state, rows)
-            return scores.index_select(0, rows), None
+        self, words: Tensor, memory: Memory, incremental_state: IncrementalState | None = None
+    ) -> Tensor:
+        """Give log-probabilities: (rows, length, ids)."""
         scores = self.mixture(words, memory, incremental_state).log_probabilities()
-        return scores.view(len(words), -1, scores.size(2)), None
-
-    def reorder_incremental_state(
-        self, incremental_state: IncrementalState, new_order: Tensor
-    ) -> None:
-        if state := self.get_incremental_state(incremental_state, "state"):
-            state.reorder(new_order)
-
-    def reorder_incremental_state_scripting(
-        self, incremental_state: IncrementalState, new_order: Tensor
-    ) -> None:
-        self.reorder_incremental_state(incremental_state, new_order)  # no submodule has state
+        return scores.view(len(words), -1, scores.size(2))

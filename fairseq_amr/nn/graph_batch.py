@@ -7,7 +7,7 @@ sentence that equals such a label has the slot's id, and can only be said by cop
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
-from typing import TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 import torch
@@ -19,6 +19,21 @@ from fairseq_amr.graph.line import decode_line
 from fairseq_amr.graph.roles import uninverted
 from fairseq_amr.tokens.anonymization.entities import anonymize
 from fairseq_amr.tokens.dictionary import GraphDictionary
+
+
+class Batch(NamedTuple):
+    examples: Sequence[Any]
+    source: Any  # what the encoder reads, such as a `GraphBatch`
+    previous: Any = None  # what the decoder reads in training
+    target: Tensor | None = None  # (graphs, length) in the network's ids
+
+    def to(self, device: str) -> "Batch":
+        def moved(value: Any) -> Any:
+            if isinstance(value, dict):
+                return {key: moved(each) for key, each in value.items()}
+            return value.to(device) if isinstance(value, Tensor) else value
+
+        return Batch(*map(moved, self))
 
 
 class GraphBatch(TypedDict):
@@ -47,29 +62,21 @@ class IndexedGraph:
             graph, self.values = anonymous.graph, anonymous.values
         self.graph = graph
         self.labels = labels = [escape(node.label) for node in graph.nodes]
-        self._dictionary = dictionary
-        self._slot_ids: dict[str, int] = {}
+        self.slot_ids: dict[str, int] = {}
         self.pieces = [dictionary.word_ids(label) for label in labels]
-        self.copy_ids = [self._copy_id(*node) for node in zip(labels, self.pieces, strict=True)]
-        self.slots = list(self._slot_ids)
+        self.copy_ids = [
+            first
+            if first != UNK and not others
+            else self.slot_ids.setdefault(label, dictionary.num_words + len(self.slot_ids))
+            for label, (first, *others) in zip(labels, self.pieces, strict=True)
+        ]
         edges = graph.edges
         if dictionary.settings.normalize_inverses:
             edges = tuple(map(_in_base_direction, edges))
         self.edges = [(source, dictionary.role_id(role), target) for source, role, target in edges]
 
-    def word_ids(self, word: str, node: int | None = None) -> list[int]:
-        """A word in model ids. A rare one is `<unk>` unless it is a label: any, or this node's."""
-        if word in self._slot_ids and (node is None or word == self.labels[node]):
-            return [self._slot_ids[word]]
-        return self._dictionary.word_ids(word)
 
-    def _copy_id(self, label: str, pieces: list[int]) -> int:
-        if len(pieces) == 1 and pieces[0] != self._dictionary.unk():
-            return pieces[0]
-        return self._slot_ids.setdefault(label, self._dictionary.num_words + len(self._slot_ids))
-
-
-def pack(graphs: Sequence[IndexedGraph], pad: int) -> GraphBatch:
+def pack(graphs: Sequence[IndexedGraph]) -> GraphBatch:
     labels = [pieces for graph in graphs for pieces in graph.pieces]
     first_nodes = accumulate((len(graph.pieces) for graph in graphs), initial=0)
     edges = [
@@ -78,7 +85,7 @@ def pack(graphs: Sequence[IndexedGraph], pad: int) -> GraphBatch:
         for source, role, target in graph.edges
     ]
     sources, roles, targets = torch.tensor(edges, dtype=torch.long).view(-1, 3).T.contiguous()
-    copy_ids = padded([graph.copy_ids for graph in graphs], pad)
+    copy_ids = padded([graph.copy_ids for graph in graphs], PAD)
     ends = [[end for edge in graph.edges for end in edge[::2]] for graph in graphs]
     return GraphBatch(
         pieces=torch.tensor(list(chain.from_iterable(labels))),
@@ -89,7 +96,7 @@ def pack(graphs: Sequence[IndexedGraph], pad: int) -> GraphBatch:
         labels=" ".join(label for graph in graphs for label in graph.labels),
         edges=padded(ends, copy_ids.size(1)).unflatten(1, (-1, 2)),
         copy_ids=copy_ids,
-        num_slots=max(len(graph.slots) for graph in graphs),
+        num_slots=max(len(graph.slot_ids) for graph in graphs),
         written=[graph.graph for graph in graphs],
     )
 

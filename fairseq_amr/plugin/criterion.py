@@ -11,6 +11,8 @@ from fairseq.dataclass import FairseqDataclass
 from omegaconf import II
 from torch import Tensor
 
+Log = dict[str, Tensor | int]  # fairseq sums each over batches and workers
+
 
 @dataclass
 class CopyGeneratorConfig(FairseqDataclass):
@@ -29,9 +31,7 @@ class CopyGeneratorCriterion(FairseqCriterion):
         self.label_smoothing = label_smoothing
         self.sentence_avg = sentence_avg
 
-    def forward(
-        self, model: Any, sample: dict[str, Any], reduce: bool = True
-    ) -> tuple[Tensor, int, dict[str, Any]]:
+    def forward(self, model: Any, sample: Any, reduce: bool = True) -> tuple[Tensor, int, Log]:
         target = sample["model_target"]  # (batch, length)
         (generated, copied, mean), side_loss = model(**sample["net_input"], target=target)
         padding = target == self.padding_idx
@@ -58,7 +58,7 @@ class CopyGeneratorCriterion(FairseqCriterion):
         return losses.sum() + side_loss, sample_size, log | {"side_loss": side_loss.detach()}
 
     @classmethod
-    def reduce_metrics(cls, logging_outputs: list[dict[str, Any]]) -> None:
+    def reduce_metrics(cls, logging_outputs: list[Log]) -> None:
         loss, nll_loss, copied, tokens, size = (
             float(sum(log.get(key, 0) for log in logging_outputs))
             for key in ("loss", "nll_loss", "copied", "ntokens", "sample_size")

@@ -2,31 +2,14 @@
 
 import argparse
 import collections
-import typing
-from pathlib import Path
+from typing import Any
 
 import omegaconf
 import torch
 from fairseq import checkpoint_utils
 from fairseq.distributed.utils import _TensorPlaceholder
-from torch.torch_version import TorchVersion
 
-from fairseq_amr.errors import ModelError
-
-_SAFE_TORCH = "2.10"
-
-
-def refuse_unsafe_torch(path: str | Path) -> None:
-    """Call it before `torch.load`. pip enforces the version, but not on a torch put in later."""
-    if _torch_is_unsafe():
-        raise ModelError(
-            f"{path}: not opened, since a checkpoint can run code in torch {torch.__version__} "
-            f"(CVE-2026-24747); install torch {_SAFE_TORCH} or later, or use a model folder"
-        )
-
-
-def _torch_is_unsafe() -> bool:
-    return TorchVersion(torch.__version__) < _SAFE_TORCH
+from fairseq_amr.systems.neural.checkpoint import refuse_unsafe_torch
 
 
 def allow_fairseq_checkpoints() -> None:
@@ -41,11 +24,16 @@ def allow_fairseq_checkpoints() -> None:
         omegaconf.base.Metadata,
         omegaconf.nodes.AnyNode,
         collections.defaultdict,
-        typing.Any,
+        Any,
         dict,
         list,
         int,
     ]
     torch.serialization.add_safe_globals([*in_files, *between_workers])
-    if _torch_is_unsafe():  # the stock commands open every checkpoint through this function
-        checkpoint_utils.load_checkpoint_to_cpu = lambda path, *_, **__: refuse_unsafe_torch(path)
+    load = checkpoint_utils.load_checkpoint_to_cpu  # the stock commands open each through this
+
+    def load_safely(path: str, *others: Any, **options: Any) -> Any:
+        refuse_unsafe_torch(path)
+        return load(path, *others, **options)
+
+    checkpoint_utils.load_checkpoint_to_cpu = load_safely

@@ -1,54 +1,51 @@
-"""The `amr_graph` task: where the stock fairseq commands meet graphs."""
+"""The `amr_graph` task: where the stock fairseq commands meet graphs. Importing it registers all."""
 
 import json
 import logging
-from argparse import ArgumentParser, Namespace
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
-from functools import partial
+from argparse import SUPPRESS, ArgumentParser, Namespace
+from collections.abc import Iterable
+from dataclasses import dataclass, field, fields
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+import torch
 from fairseq import utils
 from fairseq.data import LanguagePairDataset
-from fairseq.data.data_utils import load_indexed_dataset
 from fairseq.dataclass import FairseqDataclass
-from fairseq.sequence_scorer import SequenceScorer
 from fairseq.tasks import FairseqTask, register_task
 from omegaconf import II, MISSING, open_dict
 from torch import Tensor
 
-# fairseq scans neither of these folders, so importing this module registers the whole plugin.
-import fairseq_amr.plugin.criterion
-import fairseq_amr.plugin.fused_adam  # noqa: F401
 from fairseq_amr.corpus.prepare import GRAPH, TEXT
 from fairseq_amr.corpus.vocabulary import build_dictionary
-from fairseq_amr.errors import AmrError, InputError
+from fairseq_amr.errors import AmrError, InputError, ModelError
 from fairseq_amr.formats import CHECKPOINT
-from fairseq_amr.graph.graph import Graph
-from fairseq_amr.graph.line import ROLE
+from fairseq_amr.graph.line import OPEN
 from fairseq_amr.model_folder import locate_model
+from fairseq_amr.plugin import criterion, fused_adam, models  # noqa: F401
 from fairseq_amr.plugin.commands.parsers import TASK, watch, watch_preprocessing
 from fairseq_amr.plugin.commands.starting import data_fingerprint
-from fairseq_amr.plugin.drivers import driver_for, driver_type
-from fairseq_amr.plugin.faithful import FaithfulSearch
-from fairseq_amr.plugin.interactive import Finisher, answer_lines, binarize_line
-from fairseq_amr.plugin.parts import graphs_of, search_in_parts
+from fairseq_amr.plugin.dataset import Sample, StockDataset, batch_of, load_split, no_alignments
+from fairseq_amr.plugin.dictionary import StockDictionary
+from fairseq_amr.plugin.generator import Generator, StockHypothesis
 from fairseq_amr.plugin.safe_loading import allow_fairseq_checkpoints
-from fairseq_amr.plugin.search import Hypotheses
 from fairseq_amr.plugin.validation_bleu import batch_statistics, log_bleu
 from fairseq_amr.systems.neural.config import IF_NOT_STORED
-from fairseq_amr.systems.neural.driver import Driver, Split, refuse_flags
-from fairseq_amr.systems.neural.storage import kind_of, read_model
+from fairseq_amr.systems.neural.copying import CopyingDriver
+from fairseq_amr.systems.neural.driver import Driver
+from fairseq_amr.systems.neural.pairs import Split
+from fairseq_amr.systems.neural.storage import read_model
 from fairseq_amr.systems.neural.warm_start import warm_start
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.systems.neural.word_dropout import WordDropout
+from fairseq_amr.systems.table import network_of
+from fairseq_amr.tokens.dictionary import EOS
+from fairseq_amr.tokens.settings import Settings
 
 logger = logging.getLogger(__name__)
 
 allow_fairseq_checkpoints()
 watch_preprocessing()
-
-_COPYING_MODEL = Namespace(system="graph_transformer", cache_size=0, copying="gate")
 
 
 @dataclass
@@ -64,7 +61,7 @@ class AmrGraphConfig(FairseqDataclass):
     )
     hide_labels: float = field(
         default=0.0,
-        metadata={"help": "X: train with a label of n pairs unknown in X / (X + n) of them"},
+        metadata={"help": "X: word dropout, which hides a label of n pairs in X / (X + n) of them"},
     )
     init_model: str = field(
         default="", metadata={"help": "model folder or checkpoint to fine-tune; sets the sizes too"}
@@ -81,6 +78,7 @@ class AmrGraphConfig(FairseqDataclass):
         default=False,
         metadata={"help": "search for a sentence with all of the graph's content, and no more"},
     )
+    start_digest: str = field(default="", metadata={"help": SUPPRESS})  # of the first weights
     train_subset: str = II("dataset.train_subset")
     num_shards: int = II("dataset.num_shards")
     shard_id: int = II("dataset.shard_id")
@@ -88,11 +86,11 @@ class AmrGraphConfig(FairseqDataclass):
 
 @register_task(TASK, dataclass=AmrGraphConfig)
 class AmrGraphTask(FairseqTask):
-    def __init__(self, cfg: AmrGraphConfig, dictionary: GraphDictionary) -> None:
+    driver: Driver  # of the latest model; every fairseq command builds one before it loads data
+
+    def __init__(self, cfg: AmrGraphConfig, dictionary: StockDictionary) -> None:
         super().__init__(cfg)
         self.dictionary = dictionary
-        self._driver: Driver | None = None
-        self._unknown_roles: set[str] = set()  # that have been warned of
         self._finds_losses = False  # as against generating
         self._splits: dict[str, str] = {}  # the fingerprint of each that a loss is found for
 
@@ -102,16 +100,11 @@ class AmrGraphTask(FairseqTask):
         watch(parser)
 
     @property
-    def driver(self) -> Driver:
-        """That of the latest model. Every fairseq command builds one before it loads data."""
-        return self._driver or driver_for(_COPYING_MODEL, self.dictionary, self.cfg)
-
-    @property
-    def source_dictionary(self) -> GraphDictionary:
+    def source_dictionary(self) -> StockDictionary:
         return self.dictionary
 
     @property
-    def target_dictionary(self) -> GraphDictionary:
+    def target_dictionary(self) -> StockDictionary:
         return self.dictionary
 
     @classmethod
@@ -122,15 +115,16 @@ class AmrGraphTask(FairseqTask):
         threshold: int = -1,
         nwords: int = -1,
         padding_factor: int = 8,
-    ) -> GraphDictionary:
+    ) -> StockDictionary:
         prefix = Path(min(filenames)).with_suffix("")  # either file leads to both
-        return build_dictionary(
+        built = build_dictionary(
             prefix, min_count=threshold, max_words=nwords, padding_factor=padding_factor
         )
+        return StockDictionary.from_text(built.to_text(), prefix)
 
     @classmethod
-    def load_dictionary(cls, filename: str | Path) -> GraphDictionary:
-        return GraphDictionary.load(filename)
+    def load_dictionary(cls, filename: str | Path) -> StockDictionary:
+        return StockDictionary.load(filename)
 
     @classmethod
     def setup_task(cls, cfg: AmrGraphConfig, **kwargs: Any) -> "AmrGraphTask":
@@ -152,41 +146,33 @@ class AmrGraphTask(FairseqTask):
         training = split == self.cfg.train_subset
         folders = utils.split_paths(self.cfg.data)
         folder = Path(folders[(epoch - 1) % len(folders) if training else 0])
-        prefix = f"{folder / split}.{GRAPH}-{TEXT}"
-        graphs, sentences = (
-            load_indexed_dataset(f"{prefix}.{side}", self.dictionary, combine=combine)
-            for side in (GRAPH, TEXT)
+        graphs, sentences, links = load_split(folder / split, self.dictionary, combine=combine)
+        if self.driver.needs_links and self._finds_losses and links is None:
+            raise no_alignments(str(folder / split))
+        lines = Split(
+            graphs=graphs,
+            sentences=sentences,
+            links=links,
+            training=training,
+            max_nodes=self.cfg.max_train_nodes if training else 0,
+            max_words=self.cfg.max_train_words if training else 0,
         )
-        if graphs is None:
-            raise InputError(f"no binarized graphs for the split {split!r}", str(folder))
-        if sentences is not None and len(graphs) != len(sentences):
-            raise InputError(f"{len(graphs):,} graphs but {len(sentences):,} sentences", prefix)
-        self.datasets[split] = self.driver.dataset(
-            Split(
-                prefix=folder / split,
-                graphs=graphs,
-                sentences=sentences,
-                training=training,
-                max_nodes=self.cfg.max_train_nodes if training else 0,
-                max_words=self.cfg.max_train_words if training else 0,
-                combine=combine,
-            )
-        )
+        pairs = self.driver.pairs(lines)
         if self._finds_losses:
-            self.datasets[split].leave_out_cut_pairs(prefix)
-            if split not in self._splits:
-                self._splits[split] = data_fingerprint(self.cfg.data, split)
+            pairs.leave_out_cut_pairs(str(folder / split))
+            self._splits[split] = self._splits.get(split) or data_fingerprint(self.cfg.data, split)
         else:
-            self.datasets[split].keep_shard(self.cfg.shard_id, self.cfg.num_shards)
+            pairs.keep_shard(self.cfg.shard_id, self.cfg.num_shards)
+        self.datasets[split] = StockDataset(pairs)
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         if from_checkpoint:
-            names = {each.name for each in kind_of(cfg._name).options()}
+            names = {each.name for each in fields(network_of(cfg._name).config_type)}
             with open_dict(cfg):
                 for name in (names & IF_NOT_STORED.keys()) - cfg.keys():
                     cfg[name] = IF_NOT_STORED[name]
         model = super().build_model(cfg, from_checkpoint)
-        self.drive(model)
+        self.driver = model.driver_type([model])
         if not from_checkpoint:
             model.start_from_scratch()
             if self.cfg.init_model:
@@ -197,114 +183,84 @@ class AmrGraphTask(FairseqTask):
         self._finds_losses = True  # the commands that call this do so before they load data
         return super().build_criterion(cfg)
 
-    def drive(self, model: Any) -> None:
-        self._driver = driver_for(model, self.dictionary, self.cfg)
-
-    def state_dict(self) -> dict[str, Any]:
+    def state_dict(self) -> Any:
         dictionary = self.dictionary.to_text()
         return {**CHECKPOINT.stamp(), "dictionary": dictionary, "splits": self._splits}
 
-    def load_state_dict(self, state_dict: dict[str, Any]) -> None:
-        CHECKPOINT.check(state_dict, "--path")
+    def load_state_dict(self, state: Any) -> None:
+        CHECKPOINT.check(state, "--path")
+        if not self.dictionary.reads_like(StockDictionary.from_text(state["dictionary"], "--path")):
+            raise ModelError("the data has other settings than the model; use `prepare --like`")
 
-    def train_step(self, sample: dict[str, Any], *args: Any, **kwargs: Any) -> Any:
-        return super().train_step(self.driver.vary(sample), *args, **kwargs)
+    @cached_property
+    def word_dropout(self) -> WordDropout:
+        copies = type(self.driver) is CopyingDriver and self.driver.networks[0].copies
+        if not (self.cfg.hide_labels > 0 and copies and self.dictionary.pieces is None):
+            raise AmrError("--hide-labels needs a model that copies whole words from a graph")
+        return WordDropout(self.dictionary, self.cfg.hide_labels)
 
-    def valid_step(self, sample: dict[str, Any], model: Any, criterion: Any) -> Any:
-        self.driver.check_validation(sample)
+    def train_step(self, sample: Any, *args: Any, **kwargs: Any) -> Any:
+        if self.cfg.hide_labels:  # fairseq has seeded torch for this update
+            _, source, previous, target = self.word_dropout(batch_of(sample))
+            inputs = {"source": source, "previous": previous}
+            sample = sample | {"net_input": inputs, "model_target": target}
+        return super().train_step(sample, *args, **kwargs)
+
+    def valid_step(self, sample: Sample, model: Any, criterion: Any) -> Any:
         loss, sample_size, log = super().valid_step(sample, model, criterion)
         if self.cfg.eval_bleu:
             search = Namespace(**{"nbest": 1, **json.loads(self.cfg.eval_bleu_args)})
-            results = self.search(self.build_generator([model], search), [model], sample)
-            hypotheses = [self.sentence(best["tokens"].tolist()) for best, *_ in results]
-            references = [self.sentence(ids) for ids in sample["target"].tolist()]
-            log |= batch_statistics(hypotheses, references)
+            device = str(sample["id"].device)
+            results = self.build_generator([model], search).search(batch_of(sample), device)
+            references = [self.dictionary.sentence(each.target) for each in sample["examples"]]
+            log |= batch_statistics([best.sentence for best, *_ in results], references)
         return loss, sample_size, log
 
-    def reduce_metrics(self, logging_outputs: list[dict[str, Any]], criterion: Any) -> None:
+    def reduce_metrics(self, logging_outputs: list[Any], criterion: Any) -> None:
         super().reduce_metrics(logging_outputs, criterion)
         log_bleu(logging_outputs)
 
-    def build_generator(self, models: list[Any], args: Any, **options: Any) -> Any:
-        if len({model.cache_size for model in models}) > 1:
-            raise AmrError("a cache_transition model can join only others of its --cache-size")
-        if self.cfg.oracle_order and not models[0].cache_size:
-            raise AmrError("--oracle-order needs a cache_transition model")
-        self.drive(models[0])
-        if len(set(map(driver_type, models))) > 1:
-            raise AmrError("these systems say different tokens, and cannot form an ensemble")
-        if not self.cfg.faithful:
-            return self.driver.generator(models, args, **options)
-        if self.cfg.oracle_order or models[0].system == "parser":
-            raise AmrError("--faithful goes with neither a parser nor --oracle-order")
-        refuse_flags(args, ("score_reference", "prefix_size", "sampling"), "--faithful")
-        return FaithfulSearch(self.driver, models, args, options)
+    def build_generator(self, models: list[Any], args: Any, **unused: Any) -> Generator:
+        return Generator(
+            models, args, faithful=self.cfg.faithful, oracle_order=self.cfg.oracle_order
+        )
 
     def inference_step(
-        self,
-        generator: Any,
-        models: list[Any],
-        sample: dict[str, Any],
-        prefix_tokens: Tensor | None = None,
-        constraints: Tensor | None = None,
-    ) -> Hypotheses:
-        # fairseq-interactive keeps only these.
-        if sample["net_input"].keys() == {"src_tokens", "src_lengths"}:
-            step = partial(self.inference_step, generator, models)
-            return answer_lines(sample["net_input"]["src_tokens"], self.driver, step)
-        results = self.search(generator, models, sample, prefix_tokens)
-        if cut := sum(best.get("reached_limit", False) for best, *_ in results):
-            logger.warning(f"{cut} of this batch's sentences reached the length limit")
-        if models[0].system != "parser":
-            self._warn_of_unknown_roles(sample)
-        return results
+        self, generator: Generator, models: list[Any], sample: Sample, *args: Any, **unused: Any
+    ) -> list[list[StockHypothesis]]:
+        tokens = sample["net_input"]["src_tokens"]
+        if "examples" in sample:
+            return generator.answer(batch_of(sample), str(tokens.device))
+        return generator.answer_lines(tokens)  # fairseq-interactive keeps nothing else
 
-    def _warn_of_unknown_roles(self, sample: dict[str, Any]) -> None:
-        sources = sample["net_input"]["src_tokens"]
-        if (sources == self.dictionary.index(ROLE)).any():  # it opens a role that is spelled out
-            graphs = graphs_of(sample, self.dictionary)
-            if self.cfg.faithful:
-                graphs = [self.driver.readable(graph).graph for graph in graphs]
-            roles = {edge.role for graph in graphs for edge in graph.edges}
-            if new := sorted(r for r in roles - self._unknown_roles if not self.driver.knows(r)):
-                self._unknown_roles.update(new)
-                logger.warning(f"the model does not know {', '.join(new)}, and reads no role there")
-
-    def search(
-        self,
-        generator: Any,
-        models: list[Any],
-        sample: dict[str, Any],
-        prefix_tokens: Tensor | None = None,
-    ) -> Hypotheses:
-        driver, device = self.driver, sample["net_input"]["src_tokens"].device
-        is_faithful = isinstance(generator, FaithfulSearch)
-        if not (is_faithful or any(sample.get("cut", ()))):
-            return driver.search(generator, models, sample, prefix_tokens)
-        if prefix_tokens is not None or isinstance(generator, SequenceScorer):
-            raise AmrError("a graph is too large for this model to be scored or given a prefix")
-
-        def search(graphs: Sequence[Graph]) -> Hypotheses:
-            if is_faithful:
-                return generator.search(graphs, device)
-            batch = driver.readable_inputs(graphs).sample(range(len(graphs)), device)
-            return driver.search(generator, models, batch)
-
-        return search_in_parts(sample, driver, search, freely=is_faithful)
-
-    def sentence(self, ids: Iterable[int]) -> str:
-        return self.dictionary.sentence(ids)
-
-    def build_tokenizer(self, args: Any) -> Finisher:
-        return Finisher(self.dictionary.settings)
+    def build_tokenizer(self, args: Any) -> "_Finisher":
+        return _Finisher(self.dictionary.settings)
 
     def get_interactive_tokens_and_lengths(
         self, lines: list[str], encode_fn: Any
     ) -> tuple[list[Tensor], list[int]]:
-        tokens = [binarize_line(line, self.driver) for line in lines]
+        tokens = [torch.tensor(self._binarized(line)) for line in lines]
         return tokens, [len(ids) for ids in tokens]
 
     def build_dataset_for_inference(
         self, src_tokens: list[Tensor], src_lengths: list[int], **kwargs: Any
     ) -> LanguagePairDataset:
         return LanguagePairDataset(src_tokens, src_lengths, self.dictionary, left_pad_source=False)
+
+    def _binarized(self, line: str) -> list[int]:
+        """A broken graph is reported and becomes an empty line, so that the session goes on."""
+        try:
+            return self.driver.source(line)
+        except InputError as error:
+            logger.error(f"no sentence for {line[:60]!r}: {error.cause}")
+            return [EOS]
+
+
+@dataclass
+class _Finisher:
+    """What fairseq calls a tokenizer. It is given the source line too, which it leaves alone."""
+
+    settings: Settings
+
+    def decode(self, line: str) -> str:
+        return line if line.startswith(OPEN) else self.settings.finish(line.split())

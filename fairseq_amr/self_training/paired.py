@@ -19,7 +19,6 @@ from fairseq_amr.corpus.files import read_lines, write_text
 from fairseq_amr.corpus.prepare import ALIGN, GRAPH, TEXT
 from fairseq_amr.errors import InputError
 from fairseq_amr.pipeline import TRAIN_FLAGS, Steps
-from fairseq_amr.registration import register
 from fairseq_amr.self_training.sentences import HeldOut, usable_sentences
 from fairseq_amr.self_training.silver import (
     choose_pairs,
@@ -107,7 +106,13 @@ class PairedTraining:
             self._shard(whole, folder)
             shutil.rmtree(whole)
 
-        settings = (plan.prepare_flags, plan.pairs, plan.shard_size)
+        settings = (
+            plan.prepare_flags,
+            plan.pairs,
+            plan.shard_size,
+            len(plan.train),
+            len(plan.valid),
+        )
         return steps.step("text", make, settings, [*plan.train, *self._held_out_files, pairs])
 
     @cached_property
@@ -191,13 +196,13 @@ class PairedTraining:
         def make(folder: Path) -> None:
             flags: list[str | Path] = list(self._workers)
             if like:
-                register()
                 from fairseq_amr.systems.neural.storage import read_model
 
                 dictionary = read_model(like).dictionary
                 (folder / "like.txt").write_text(dictionary.to_text(), encoding="utf-8")
                 flags += ["--srcdict", folder / "like.txt"]
-            self._steps.prepare("--train", *paths, "--out", folder, "--keep-senses", "--as-written")
+            settings = ("--like", like.resolve()) if like else ("--keep-senses", "--as-written")
+            self._steps.prepare("--train", *paths, "--out", folder, *settings)
             self._steps.preprocess(folder, folder / "bin", *flags)
 
         return self._steps.step(name, make, "", [*paths, *filter(None, [like])])
@@ -218,7 +223,6 @@ class PairedTraining:
 
     def _export(self, name: str, checkpoint: Path, search: dict[str, Any]) -> Path:
         def make(folder: Path) -> None:
-            register()
             from fairseq_amr.systems.neural.storage import export, read_model
 
             stored = read_model(checkpoint)

@@ -12,8 +12,8 @@ from fairseq_amr.corpus.files import read_lines, write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError
 from fairseq_amr.grounding.agreement import agree
-from fairseq_amr.self_training.parsing import Parsed, StoredParser
 from fairseq_amr.self_training.sentences import HeldOut
+from fairseq_amr.systems.parser.parsing import Parsed, StoredParser
 
 Item = TypeVar("Item")
 

@@ -14,17 +14,13 @@ go unsaid, and for anonymised data the usual wordings of its entities.
 
 import base64
 import hashlib
-import io
 import json
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import asdict
+from collections.abc import Iterable, Mapping
+from dataclasses import asdict, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
-
-import torch
-from fairseq.data import Dictionary
+from typing import Any, TypeVar
 
 from fairseq_amr.english.escape import WORD_START
 from fairseq_amr.errors import ModelError
@@ -34,30 +30,40 @@ from fairseq_amr.graph.line import CLOSE, OPEN, REFERENCE, ROLE, is_word
 from fairseq_amr.tokens.pieces import Pieces
 from fairseq_amr.tokens.settings import Settings
 
+BOS, PAD, EOS, UNK = range(4)
+_SPECIALS = ("<s>", "<pad>", "</s>", "<unk>")
 _HEADER = "#fairseq-amr"
 _COMMON = 20  # training pairs
 _EMPTY_OPENING = "<word>"
 _BYTES = [f"<0x{byte:02X}>" for byte in range(256)]
 _BYTE_VALUES = {symbol: bytes([byte]) for byte, symbol in enumerate(_BYTES)}
 
+Kind = TypeVar("Kind", bound="GraphDictionary")
 
-class GraphDictionary(Dictionary):
+
+class GraphDictionary:
+    nspecial, unk_id = len(_SPECIALS), UNK
+
     def __init__(self) -> None:
-        super().__init__()
+        self.symbols: list[str] = []
+        self.count: list[int] = []
+        self.indices: dict[str, int] = {}
+        for symbol in _SPECIALS:
+            self._add(symbol, 1)
         self.settings = Settings()
         self.pieces: Pieces | None = None
         self.wordings: dict[str, str] = {}
-        self.saying_rates: dict[str, float] = {}
+        self.mention_rates: dict[str, float] = {}
         self.num_words = self.nspecial
 
     @classmethod
     def build(
-        cls,
+        cls: type[Kind],
         settings: Settings,
         words: Mapping[str, int] | Pieces,
         roles: Mapping[str, int],
         padding_factor: int = 1,
-    ) -> "GraphDictionary":
+    ) -> Kind:
         """A dictionary of whole words with their counts, or of the pieces of a model."""
         dictionary = cls()
         dictionary.settings = settings
@@ -65,17 +71,26 @@ class GraphDictionary(Dictionary):
             dictionary.pieces = words
             words = dict.fromkeys(map(_piece_symbol, words.inventory()), 1)
         for word, count in words.items():
-            dictionary.add_symbol(word, count)
+            dictionary._add(word, count)
         for filler in range(-len(dictionary) % max(padding_factor, 1)):
-            dictionary.add_symbol(f"<filler{filler}>", 0)
+            dictionary._add(f"<filler{filler}>", 0)
         dictionary.num_words = len(dictionary)
         for symbol in (_EMPTY_OPENING, *_BYTES, OPEN, CLOSE, REFERENCE, ROLE):
-            dictionary.add_symbol(symbol, 0)
+            dictionary._add(symbol, 0)
         for role, count in roles.items():
-            dictionary.add_symbol(role, count)
+            dictionary._add(role, count)
         return dictionary
 
-    def extended(self, words: Mapping[str, int], roles: Mapping[str, int]) -> "GraphDictionary":
+    def __len__(self) -> int:
+        return len(self.symbols)
+
+    def __getitem__(self, index: int) -> str:
+        return self.symbols[index]
+
+    def __contains__(self, symbol: str) -> bool:
+        return symbol in self.indices
+
+    def extended(self: Kind, words: Mapping[str, int], roles: Mapping[str, int]) -> Kind:
         """Add these counts, and any new words and roles. The old ones keep their model ids."""
         counts = list(zip(self.symbols, self.count, strict=True))
         all_words = Counter(dict(counts[self.nspecial : self.num_words]))
@@ -84,7 +99,10 @@ class GraphDictionary(Dictionary):
         all_roles.update(roles)
         dictionary = self.build(self.settings, all_words, all_roles)
         dictionary.pieces = self.pieces
-        dictionary.wordings, dictionary.saying_rates = dict(self.wordings), dict(self.saying_rates)
+        dictionary.wordings, dictionary.mention_rates = (
+            dict(self.wordings),
+            dict(self.mention_rates),
+        )
         return dictionary
 
     def extends(self, earlier: "GraphDictionary") -> bool:
@@ -92,6 +110,10 @@ class GraphDictionary(Dictionary):
         words, rest = earlier.symbols[: earlier.num_words], earlier.symbols[earlier.num_words :]
         own_words, own_rest = self.symbols[: self.num_words], self.symbols[self.num_words :]
         return own_words[: len(words)] == words and own_rest[: len(rest)] == rest
+
+    def reads_like(self, other: "GraphDictionary") -> bool:
+        """Tell whether both make the same tokens of any pair."""
+        return replace(self.settings, min_count=0) == replace(other.settings, min_count=0)
 
     def spell(self, token: str) -> list[int]:
         """The ids of one token of a prepared file."""
@@ -106,7 +128,7 @@ class GraphDictionary(Dictionary):
         """The inverse of `spell`, for a run of tokens."""
         spellings: list[bytes] = []
         for index in ids:
-            if index in (self.pad_index, self.eos_index, self.bos_index):
+            if index in (BOS, PAD, EOS):
                 continue
             if self.continues[index] and spellings:
                 spellings[-1] += self._spellings[index]
@@ -114,13 +136,13 @@ class GraphDictionary(Dictionary):
                 spellings.append(self._spellings[index])
         return [spelling.decode(errors="replace") for spelling in spellings if spelling]
 
-    def encode_graph(self, graph: Graph) -> torch.Tensor:
+    def encode_graph(self, graph: Graph) -> list[int]:
         """What `prepare` and `fairseq-preprocess` would make of it."""
         return self.encode_tokens(self.settings.graph_tokens(graph))
 
-    def encode_tokens(self, tokens: Iterable[str]) -> torch.Tensor:
+    def encode_tokens(self, tokens: Iterable[str]) -> list[int]:
         """Those of a prepared file, and then `</s>`."""
-        return self.encode_line(" ".join(tokens)).long()
+        return [*(index for token in tokens for index in self.spell(token)), EOS]
 
     def sentence(self, ids: Iterable[int]) -> str:
         return self.settings.finish(self.tokens(ids))
@@ -128,7 +150,7 @@ class GraphDictionary(Dictionary):
     def word_ids(self, word: str) -> list[int]:
         """The embeddings that stand for a word: its own, its pieces', or that of `<unk>`."""
         ids = self.spell(word)
-        return ids if max(ids) < self.num_words else [self.unk_index]
+        return ids if max(ids) < self.num_words else [UNK]
 
     def has_learned(self, word: str) -> bool:
         """Whether a word was common in training. Pieces have no counts, so any may have been."""
@@ -153,7 +175,7 @@ class GraphDictionary(Dictionary):
     def unsayable(self) -> list[int]:
         """The ids below `num_words` that no sentence may hold."""
         fillers = [i for i, symbol in enumerate(self.symbols) if symbol.startswith("<filler")]
-        return [self.bos_index, self.unk_index, *fillers]
+        return [BOS, UNK, *fillers]
 
     @cached_property
     def fingerprint(self) -> bytes:
@@ -166,60 +188,10 @@ class GraphDictionary(Dictionary):
 
     def insistence(self, concept: str) -> float:
         """From 0, for a concept that training left unsaid at least half the time, to 1."""
-        return max(2 * self.saying_rates.get(concept, 1.0) - 1, 0.0)
+        return max(2 * self.mention_rates.get(concept, 1.0) - 1, 0.0)
 
     def to_text(self) -> str:
-        text = io.StringIO()
-        self.save(text)
-        return text.getvalue()
-
-    @classmethod
-    def from_text(cls, text: str, source: str | Path) -> "GraphDictionary":
-        dictionary = cls()
-        try:
-            key, _, header = text.partition("\n")[0].partition(" ")
-            stored = json.loads(header) if key == _HEADER else None
-            DICTIONARY.check(stored, source)
-            dictionary._restore(stored)
-            dictionary.add_from_file(io.StringIO(text))
-            if len(dictionary) != stored["symbols"]:  # type: ignore[index]
-                raise ValueError("symbols have been added or removed")
-        except (ValueError, TypeError, KeyError, RuntimeError) as error:
-            raise ModelError(f"{source}: damaged dictionary: {error}") from None
-        return dictionary
-
-    def _restore(self, header: Any) -> None:
-        self.settings = Settings.from_values(header["settings"])
-        self.num_words = int(header["words"])
-        self.pieces = Pieces(base64.b64decode(header["pieces"])) if header["pieces"] else None
-        self.wordings = {key: str(text) for key, text in dict(header.get("wordings", {})).items()}
-        rates = dict(header.get("saying_rates", {}))
-        self.saying_rates = {label: float(rate) for label, rate in rates.items()}
-
-    # What follows is fairseq's interface.
-
-    @classmethod
-    def load(cls, f: str | Path) -> "GraphDictionary":
-        return cls.from_text(Path(f).read_text(encoding="utf-8", errors="replace"), f)
-
-    def encode_line(
-        self,
-        line: str,
-        line_tokenizer: Callable[[str], list[str]] = str.split,
-        add_if_not_exist: bool = False,
-        consumer: Any = None,
-        append_eos: bool = True,
-        reverse_order: bool = False,
-    ) -> torch.Tensor:
-        tokens = line_tokenizer(line)[:: -1 if reverse_order else 1]
-        ids = [index for token in tokens for index in self.spell(token)]
-        return torch.tensor(ids + [self.eos_index] * append_eos, dtype=torch.int32)
-
-    def string(self, tensor: torch.Tensor | Sequence[int], *args: Any, **kwargs: Any) -> str:
-        rows = torch.atleast_2d(torch.as_tensor(tensor)).tolist()
-        return "\n".join(" ".join(self.tokens(row)) for row in rows)
-
-    def _get_meta(self) -> tuple[list[str], list[str]]:
+        """Write it in the format of fairseq's dictionaries, with a header."""
         header = {
             **DICTIONARY.stamp(),
             "settings": asdict(self.settings),
@@ -227,12 +199,43 @@ class GraphDictionary(Dictionary):
             "words": self.num_words,
             "pieces": base64.b64encode(self.pieces.model).decode() if self.pieces else None,
             "wordings": self.wordings,
-            "saying_rates": self.saying_rates,
+            "saying_rates": self.mention_rates,
         }
-        return [_HEADER], [json.dumps(header)]
+        rows = list(zip(self.symbols, self.count, strict=True))[self.nspecial :]
+        return "".join(f"{key} {value}\n" for key, value in [(_HEADER, json.dumps(header)), *rows])
 
-    def _load_meta(self, lines: list[str]) -> int:
-        return 1  # `from_text` has read the header
+    @classmethod
+    def from_text(cls: type[Kind], text: str, source: str | Path) -> Kind:
+        dictionary = cls()
+        try:
+            (key, _, header), *rows = (line.partition(" ") for line in text.rstrip().split("\n"))
+            stored: Any = json.loads(header) if key == _HEADER else None
+            DICTIONARY.check(stored, source)
+            dictionary._restore(stored)
+            for symbol, _, count in rows:
+                dictionary._add(symbol, int(count))
+            if not len(dictionary) == len(dictionary.indices) == stored["symbols"]:
+                raise ValueError("symbols have been added or removed")
+        except (ValueError, TypeError, KeyError, RuntimeError) as error:
+            raise ModelError(f"{source}: damaged dictionary: {error}") from None
+        return dictionary
+
+    @classmethod
+    def load(cls: type[Kind], path: str | Path) -> Kind:
+        return cls.from_text(Path(path).read_text(encoding="utf-8", errors="replace"), path)
+
+    def _add(self, symbol: str, count: int) -> None:
+        self.indices[symbol] = len(self.symbols)
+        self.symbols.append(symbol)
+        self.count.append(count)
+
+    def _restore(self, header: Any) -> None:
+        self.settings = Settings.from_values(header["settings"])
+        self.num_words = int(header["words"])
+        self.pieces = Pieces(base64.b64decode(header["pieces"])) if header["pieces"] else None
+        self.wordings = {key: str(text) for key, text in dict(header.get("wordings", {})).items()}
+        rates = dict(header.get("saying_rates", {}))
+        self.mention_rates = {label: float(rate) for label, rate in rates.items()}
 
 
 def _piece_symbol(piece: str) -> str:

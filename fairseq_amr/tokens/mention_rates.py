@@ -1,6 +1,6 @@
 """How often a corpus says each concept. A faithful search does not insist on the silent ones.
 
->>> rates = SayingRates()
+>>> rates = MentionRates()
 >>> for _ in range(9):
 ...     rates.add("( go :ARG0 ( boy ) :path ( trajectory ) )".split(), "the boys went".split())
 >>> rates.lowered()
@@ -18,7 +18,7 @@ _NEARLY_ALWAYS = 0.9
 _FEWEST_NODES = 5
 
 
-class SayingRates:
+class MentionRates:
     def __init__(self) -> None:
         self._nodes: Counter[str] = Counter()
         self._said: Counter[str] = Counter()

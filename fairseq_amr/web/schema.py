@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from fairseq_amr.model import MAX_BEAM
+from fairseq_amr.limits import MAX_BEAM
 
 EXAMPLE = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"
 _Width = Annotated[int, Field(ge=1, le=MAX_BEAM)]

@@ -4,10 +4,10 @@ from argparse import Namespace
 from dataclasses import asdict
 
 import torch
+from fairseq_amr.systems.baselines.graph_lstm import GraphLstm
 
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.baselines.graph_lstm import GraphLstm
 from fairseq_amr.systems.baselines.networks import GcnSeq, Ggnn, LinearTransformer, Seq2Seq
 from fairseq_amr.systems.cache_transition.network import CacheTransition
 from fairseq_amr.systems.graph_transformer.network import GraphTransformer

@@ -2,6 +2,7 @@
 
 import pytest
 import torch
+from fairseq_amr.systems.neural.placeholders import restore_entities
 from support.graphs import parse
 from support.models import DICTIONARY, fit, save
 
@@ -11,7 +12,6 @@ from fairseq_amr.errors import InputError, ModelError
 from fairseq_amr.graph.line import encode_line
 from fairseq_amr.systems.baselines.networks import Seq2SeqAnon, Seq2SeqAnonConfig
 from fairseq_amr.systems.neural.pairs import GraphDataset
-from fairseq_amr.systems.neural.placeholders import restore_entities
 from fairseq_amr.tokens.anonymization.entities import anonymize
 from fairseq_amr.tokens.anonymization.spans import masked
 from fairseq_amr.tokens.settings import Settings

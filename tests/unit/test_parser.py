@@ -6,6 +6,7 @@ import penman
 import pytest
 import torch
 from fairseq_amr.decoding import parser_search
+from fairseq_amr.self_training.parsing import StoredParser
 from fairseq_cli.generate import get_symbols_to_strip_from_output
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
@@ -17,7 +18,6 @@ from fairseq_amr.evaluation.graph_match import smatch_of
 from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.self_training.parsing import StoredParser
 from fairseq_amr.systems.neural.driver import Split
 from fairseq_amr.systems.neural.storage import Search, StoredModel, export
 from fairseq_amr.systems.parser.batch import move_batch

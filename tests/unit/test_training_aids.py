@@ -3,12 +3,12 @@
 import pytest
 import torch
 import torch.nn.functional as F
+from fairseq_amr.systems.neural.hub_vectors import borrow_word_vectors
 from support.models import DICTIONARY, PAIRS, TASK, batch, build
 
 from fairseq_amr.errors import AmrError, ModelError
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.neural.hub_vectors import borrow_word_vectors
 from fairseq_amr.systems.neural.word_dropout import LabelHider
 
 GRAPH = "(w / {} :ARG0 (b / {}) :ARG1 (c / {}))"

@@ -42,6 +42,7 @@ def build(setting: Setting, source: str) -> Network:
     """Ours if `source` is GRAPH, and fairseq's Transformer if it is LINEAR."""
     fairseq_amr.register()
     flags = [str(setting.derived / source), *_SHARED.split(), *_FLAGS[source].split()]
+    flags += ["--save-dir", str(setting.derived / "unsaved")]
     flags += ["--cpu"] if setting.device == "cpu" else []
     args = options.parse_args_and_arch(options.get_training_parser(), flags)
     cfg = convert_namespace_to_omegaconf(args)

@@ -15,14 +15,14 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from fairseq_amr.graph.distances import distances_from_root
+from fairseq_amr.nn.decoder import Encoder
 from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.nn.embedding import WordEmbedding
-from fairseq_amr.nn.encoders.base import Encoder
 from fairseq_amr.nn.encoders.levi import Arcs
 from fairseq_amr.nn.graph_batch import GraphBatch
 from fairseq_amr.nn.linear import linear
 from fairseq_amr.nn.memory import Memory
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, GraphDictionary
 
 _FARTHEST = 32  # in the Levi graph; vertices beyond it share its embedding
 
@@ -56,8 +56,7 @@ class GgnnEncoder(Encoder):
         # Start by changing little, or the steps would wash out a vertex's own label.
         nn.init.constant_(self.biases[:, dim : 2 * dim], -2)
 
-    def forward(self, src_tokens: Tensor, src_lengths: Tensor, graphs: GraphBatch) -> Memory:
-        """Reads only `graphs`; the tokens that it was built from are there for fairseq."""
+    def forward(self, graphs: GraphBatch) -> Memory:
         labels = self.embedding.labels(graphs["pieces"], graphs["piece_offsets"])
         states = torch.cat([labels, self.roles(graphs["roles"])])  # (nodes + edges, dim)
         states = self.dropout(states + self.positions(_positions(graphs)))
@@ -76,7 +75,7 @@ class GgnnEncoder(Encoder):
 
     def _memory(self, states: Tensor, num_nodes: int, graphs: GraphBatch) -> Memory:
         """For each graph its nodes, padded, and then its roles, padded."""
-        pad = self.dictionary.pad()
+        pad = PAD
         nodes = Memory.of_packed(states[:num_nodes], graphs, pad)
         if self.nodes_only:
             return nodes

@@ -8,14 +8,14 @@ An edge is represented by its role and by the label at its far end, as a word an
 import torch
 from torch import Tensor, nn
 
+from fairseq_amr.nn.decoder import Encoder
 from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.nn.embedding import WordEmbedding
-from fairseq_amr.nn.encoders.base import Encoder
 from fairseq_amr.nn.encoders.characters import CharacterLstm
 from fairseq_amr.nn.graph_batch import GraphBatch
 from fairseq_amr.nn.linear import linear
 from fairseq_amr.nn.memory import Memory
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, GraphDictionary
 
 
 class GraphLstmEncoder(Encoder):
@@ -42,8 +42,7 @@ class GraphLstmEncoder(Encoder):
         self.output = linear(2 * dim, dim, bias=False, gain=output_gain)
         nn.init.ones_(self.edge_gates.bias[:dim])  # start by forgetting little
 
-    def forward(self, src_tokens: Tensor, src_lengths: Tensor, graphs: GraphBatch) -> Memory:
-        """Reads only `graphs`; the tokens that it was built from are there for fairseq."""
+    def forward(self, graphs: GraphBatch) -> Memory:
         words = self.embedding.labels(graphs["pieces"], graphs["piece_offsets"])
         letters = self.characters(graphs["labels"].split(" "))
         labels = self.node(self.dropout(torch.cat([words, letters], dim=1)))  # (nodes, dim)
@@ -67,4 +66,4 @@ class GraphLstmEncoder(Encoder):
             cells = forget.sigmoid() * cells + write.sigmoid() * candidate.tanh()
             states = show.sigmoid() * cells.tanh()
         nodes = self.output(torch.cat([self.dropout(states), labels], dim=1))
-        return Memory.of_packed(nodes, graphs, self.dictionary.pad())
+        return Memory.of_packed(nodes, graphs, PAD)

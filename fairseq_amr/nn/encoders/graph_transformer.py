@@ -1,16 +1,16 @@
 """The Graph Transformer's encoder (Wang, Wan and Jin 2020, section 3.3)."""
 
 import torch
-from torch import Tensor, nn
+from torch import nn
 
+from fairseq_amr.nn.decoder import Encoder
 from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.nn.embedding import WordEmbedding
-from fairseq_amr.nn.encoders.base import Encoder
 from fairseq_amr.nn.graph_batch import GraphBatch
 from fairseq_amr.nn.graph_layer import Edges, GraphLayer, Incidence
 from fairseq_amr.nn.linear import linear
 from fairseq_amr.nn.memory import Memory
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, GraphDictionary
 
 
 class GraphEncoder(Encoder):
@@ -43,8 +43,7 @@ class GraphEncoder(Encoder):
         # The paper gives W_h the width d_emb, but Eq. 13 and 16 need d_model.
         self.output = linear(dim if single else 2 * dim, dim, bias=False, gain=output_gain)
 
-    def forward(self, src_tokens: Tensor, src_lengths: Tensor, graphs: GraphBatch) -> Memory:
-        """Reads only `graphs`; the tokens that it was built from are there for fairseq."""
+    def forward(self, graphs: GraphBatch) -> Memory:
         labels = self.embedding.labels(graphs["pieces"], graphs["piece_offsets"])
         head = tail = self.dropout(labels)  # Eq. 4: (nodes, dim)
         used, role_of_edge = graphs["roles"].unique(return_inverse=True)
@@ -55,4 +54,4 @@ class GraphEncoder(Encoder):
         for layer in self.layers:
             head, tail = layer(head, tail, roles, Edges(source, role_of_edge, target, either))
         nodes = self.output(head if self.single else torch.cat([head, tail], dim=1))  # Eq. 10
-        return Memory.of_packed(nodes, graphs, self.dictionary.pad())
+        return Memory.of_packed(nodes, graphs, PAD)

@@ -2,18 +2,18 @@
 
 import torch
 import torch.nn.functional as F
-from torch import Tensor, nn
+from torch import nn
 
 from fairseq_amr.nn.bilstm import BiLstm
+from fairseq_amr.nn.decoder import Encoder
 from fairseq_amr.nn.embedding import WordEmbedding
-from fairseq_amr.nn.encoders.base import Encoder
 from fairseq_amr.nn.encoders.convolution import GraphConvolution
 from fairseq_amr.nn.encoders.sequences import BRACKETS, Sequences
 from fairseq_amr.nn.graph_batch import GraphBatch
 from fairseq_amr.nn.linear import linear
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.nn.self_attention import SelfAttentionStack
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, GraphDictionary
 
 
 class SequenceEncoder(Encoder):
@@ -42,8 +42,7 @@ class SequenceEncoder(Encoder):
         self.reader = reader
         self.output = linear(reader.width, dim, bias=False, gain=output_gain)
 
-    def forward(self, src_tokens: Tensor, src_lengths: Tensor, graphs: GraphBatch) -> Memory:
-        """Reads only `graphs`; the tokens that it was built from are there for fairseq."""
+    def forward(self, graphs: GraphBatch) -> Memory:
         sequences = Sequences.of_batch(
             graphs, self.dictionary, shuffled=self.shuffled, brackets=self.convolution is None
         )
@@ -55,7 +54,7 @@ class SequenceEncoder(Encoder):
         read = self.reader(sequences.padded(tokens), sequences.present)
         states = self.output(read[sequences.present])  # (tokens, dim)
 
-        pad, of_nodes = self.dictionary.pad(), graphs["copy_ids"]
+        pad, of_nodes = PAD, graphs["copy_ids"]
         if self.nodes_only:
             return Memory.of_packed(states[sequences.first_mentions], graphs, pad)
         of_rows = F.pad(of_nodes[of_nodes != pad], (0, self.symbols.num_embeddings), value=pad)

@@ -6,7 +6,16 @@ from fairseq_amr.errors import AmrError
 from fairseq_amr.systems.neural.config import flag_of
 
 # Every command takes these, and does as they say or has no need to.
-COMMON = {"user_dir", "task", "seed", "cpu", "no_progress_bar", "log_format", "log_interval"}
+COMMON = {
+    "user_dir",
+    "task",
+    "seed",
+    "cpu",
+    "device_id",
+    "no_progress_bar",
+    "log_format",
+    "log_interval",
+}
 
 _CAUSES = {
     "the text is split and joined as `fairseq-amr prepare` chose": "tokenizer bpe post_process",

@@ -14,12 +14,12 @@ _BOTH = {
     *COMMON,
     *SEARCH,
     *("data", "path", "checkpoint_suffix", "model_overrides", "fp16", "faithful"),
-    *("max_tokens", "batch_size", "skip_invalid_size_inputs_valid_test"),
+    *("max_tokens", "batch_size", "num_workers", "skip_invalid_size_inputs_valid_test"),
 }
 _INTERACTIVE = {*_BOTH, "input", "buffer_size"}
 _GENERATE = {
     *_BOTH,
-    *("gen_subset", "dataset_impl", "required_batch_size_multiple", "num_workers"),
+    *("gen_subset", "required_batch_size_multiple"),
     *("data_buffer_size", "results_path", "quiet", "score_reference", "prefix_size"),
     *("oracle_order", "num_shards", "shard_id", "scoring", "sacrebleu"),
 }

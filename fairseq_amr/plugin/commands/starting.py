@@ -8,7 +8,7 @@ import hashlib
 import logging
 import re
 from argparse import Namespace
-from copy import copy
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -21,13 +21,13 @@ from fairseq_amr.model_folder import locate_model
 from fairseq_amr.plugin.commands.flags import refuse
 from fairseq_amr.systems.neural.checkpoint import read_checkpoint
 from fairseq_amr.systems.neural.config import TRAINING_ONLY, first_difference
-from fairseq_amr.systems.neural.storage import StoredModel, kind_of, model_in, read_model
+from fairseq_amr.systems.neural.storage import StoredModel, model_in, read_model
+from fairseq_amr.systems.table import NEURAL, network_of
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
 logger = logging.getLogger(__name__)
 
 _LAST = "checkpoint_last.pt"
-_STARTS = ("init_model", "finetune_from_model")
 _BASE = ("base_model", "base_revision")  # the base may have moved; its weights are checked
 _AFRESH = "to start anew, remove it or choose another --save-dir"
 
@@ -38,16 +38,19 @@ def settle_start(args: Namespace) -> None:
         refuse(
             (name for name in others if getattr(args, name, "")), "--init-model sets all weights"
         )
-    last = _with_suffix(Path(args.save_dir, _LAST), args)
+    last = _with_suffix(Path(args.save_dir, args.restore_file), args)
     if args.restore_file != _LAST:
-        _settle_checkpoint(args, _with_suffix(Path(args.restore_file), args), resuming=True)
-    elif last.exists():
-        _settle_checkpoint(args, last, resuming=True)
-    elif path := args.continue_once or args.finetune_from_model:
-        _settle_checkpoint(args, Path(path), resuming=bool(args.continue_once))
-    elif args.init_model:
-        # An auxiliary head can be added or dropped, since this plugin loads the weights.
-        _adopt(args, read_model(locate_model(args.init_model)), free=("reconstruct_graph",))
+        _resume(args, _with_suffix(Path(args.restore_file), args))
+    elif last.exists() or args.continue_once:
+        _resume(args, last if last.exists() else Path(args.continue_once))
+    elif start := _start(args):
+        args.start_digest = _digest(start)
+        if args.finetune_from_model:
+            _check_dictionary(args, start, "use `fairseq-amr fine-tune`, or its own --srcdict")
+        if NEURAL[args.arch].size_of:  # a named size is as good as its options typed
+            ARCH_CONFIG_REGISTRY[args.arch](args)
+        # An auxiliary head can be added or dropped where this plugin loads the weights.
+        _adopt(args, start, free=("reconstruct_graph",) if args.init_model else ())
 
 
 def data_fingerprint(data: str, split: str) -> str:
@@ -65,55 +68,72 @@ def _with_suffix(path: Path, args: Namespace) -> Path:
     return path.with_name(path.name.replace(".pt", f"{args.checkpoint_suffix}.pt"))
 
 
-def _settle_checkpoint(args: Namespace, path: Path, *, resuming: bool) -> None:
+def _start(args: Namespace) -> StoredModel | None:
+    if args.init_model:
+        return read_model(locate_model(args.init_model))
+    return read_model(Path(args.finetune_from_model)) if args.finetune_from_model else None
+
+
+def _digest(model: StoredModel) -> str:
+    digest = hashlib.sha256()
+    for _, weight in sorted(model.weights.items()):
+        digest.update(weight.float().contiguous().numpy())
+    return f"sha256-{digest.hexdigest()}"
+
+
+def _check_dictionary(args: Namespace, stored: StoredModel, advice: str) -> None:
+    path = Path(utils.split_paths(args.data)[0], f"dict.{GRAPH}.txt")
+    found = GraphDictionary.load(path) if path.is_file() else stored.dictionary
+    if found.fingerprint != stored.dictionary.fingerprint or not found.reads_like(
+        stored.dictionary
+    ):
+        cause = f"was trained with another dictionary or other settings than {path}"
+        raise ModelError(f"{stored.source}: {cause}; {advice}")
+
+
+def _resume(args: Namespace, path: Path) -> None:
     state = read_checkpoint(path)
     stored = model_in(state, path)
-    advice = f"; {_AFRESH}" if path.parent == Path(args.save_dir) else ""
-    dictionary = Path(utils.split_paths(args.data)[0], f"dict.{GRAPH}.txt")
-    found = GraphDictionary.load(dictionary) if dictionary.is_file() else stored.dictionary
-    if found.fingerprint != stored.dictionary.fingerprint:
-        advice = advice or "; use `fairseq-amr fine-tune`, or binarize with its own (--srcdict)"
-        raise ModelError(f"{path}: was trained with another dictionary than {dictionary}{advice}")
-    if resuming:
-        _check_same_run(args, state, path)
+    _check_dictionary(args, stored, _AFRESH)
+    _check_same_run(args, state, path)
     if args.arch != state["cfg"]["model"]["_name"]:  # then its sizes are as good as typed
-        vars(args).update(_options_of_architecture(args))
+        ARCH_CONFIG_REGISTRY[args.arch](args)
+        for each in fields(network_of(args.arch).config_type):
+            vars(args).setdefault(each.name, each.default)
     try:
         _adopt(args, stored)
     except ModelError as error:
-        raise ModelError(f"{error}{advice}") from None
-
-
-def _options_of_architecture(args: Namespace) -> dict[str, Any]:
-    ARCH_CONFIG_REGISTRY[args.arch](filled := copy(args))
-    options = kind_of(args.arch).options()
-    return {each.name: getattr(filled, each.name, each.default) for each in options}
+        raise ModelError(f"{error}; {_AFRESH}") from None
 
 
 def _adopt(args: Namespace, stored: StoredModel, free: tuple[str, ...] = ()) -> None:
     """Give the flags the stored model's options. Typed ones must agree, unless they are `free`."""
-    if (asked := kind_of(args.arch)) is not stored.kind:
+    if (asked := network_of(args.arch)) is not stored.kind:
         raise ModelError(f"{stored.source}: is a {stored.kind.system}, but --arch a {asked.system}")
     typed = {name: value for name, value in vars(args).items() if name not in (*free, *_BASE)}
     if differing := first_difference(stored.options, typed):
         own, given = differing
-        raise ModelError(f"{stored.source}: has {own}, and its weights do not fit {given}")
+        advice = f"with --arch {stored.kind.system} alone, it sets its own options"
+        raise ModelError(
+            f"{stored.source}: has {own}, and its weights do not fit {given}; {advice}"
+        )
     moved = getattr(args, "base_model", None) not in (None, stored.options.get("base_model"))
     for name, value in stored.options.items():
         if name not in args and name not in TRAINING_ONLY and not (moved and name in _BASE):
             setattr(args, name, value)
 
 
-def _check_same_run(args: Namespace, state: dict[str, Any], path: Path) -> None:
-    earlier = state["cfg"]["task"] | state["cfg"]["checkpoint"]
-    for name in _STARTS:
-        start, before = getattr(args, name), earlier.get(name)
-        if start and not (before and Path(before).resolve() == Path(start).resolve()):
-            cause = f"did not start from {start}, and would be resumed in its place"
-            raise ModelError(f"{path}: {cause}; {_AFRESH}")
-    # The place in the data depends on the training split, and the best score so far on the others.
-    resets = dict.fromkeys(args.valid_subset.split(","), args.reset_meters or args.reset_optimizer)
-    resets[args.train_subset] = args.reset_dataloader
+def _check_same_run(args: Namespace, state: Any, path: Path) -> None:
+    args.start_digest = state["cfg"]["task"].get("start_digest", "")
+    is_known = "start_digest" in state["cfg"]["task"]
+    if is_known and (start := _start(args)) and _digest(start) != args.start_digest:
+        cause = f"did not start from {start.source} as it is now, and would be resumed in its place"
+        raise ModelError(f"{path}: {cause}; leave that flag out to resume, or {_AFRESH}")
+    args.init_model = ""
+    # The best score so far would hide new checkpoints, and the place in the data would be wrong.
+    forgets = args.reset_meters or args.reset_optimizer
+    resets = dict.fromkeys(args.valid_subset.split(","), forgets)
+    resets[args.train_subset] = forgets and args.reset_dataloader
     for split, digest in state["task_state"].get("splits", {}).items():
         if not resets.get(split, True) and digest != data_fingerprint(args.data, split):
             raise ModelError(
@@ -121,5 +141,7 @@ def _check_same_run(args: Namespace, state: dict[str, Any], path: Path) -> None:
                 f"{_AFRESH}. To go on from its weights, also give --init-model"
             )
     place = state["extra_state"]["train_iterator"]  # at an epoch's end, it names the next
-    if 0 < args.max_epoch < place["epoch"] and not args.reset_dataloader:
-        logger.warning(f"{path} has had its {args.max_epoch} epochs, so nothing will be trained")
+    has_updates = 0 < args.max_update <= state["optimizer_history"][-1]["num_updates"]
+    has_epochs = 0 < args.max_epoch < place["epoch"]
+    if (has_epochs and not args.reset_dataloader) or (has_updates and not args.reset_optimizer):
+        logger.warning(f"{path} is at the end of its training already")

@@ -36,7 +36,12 @@ def settle_training(args: Namespace, given: set[str]) -> None:
         raise AmrError(f"--ddp-backend must be one of {', '.join(_BACKENDS)}")
     if args.cpu or not torch.cuda.is_available():
         args.fp16_no_flatten_grads = True  # fairseq can flatten them only on a GPU
+        args.ddp_backend = "legacy_ddp"  # and it gives torch's own DDP a GPU's number
         refuse(given & {"amp", "profile"}, "it needs a GPU")
+    if not (args.fp16 or args.memory_efficient_fp16):
+        refuse((name for name in given if name.startswith("fp16_")), "it needs --fp16")
+    if args.disable_validation:
+        refuse(given & {"patience", "keep_best_checkpoints"}, "it needs validation")
     _settle_validation(args, given)
     if "arch" in given:
         settle_start(args)

@@ -17,7 +17,7 @@ from fairseq_amr.nn.generated import Generated
 from fairseq_amr.nn.linear import linear
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.nn.mixture import IMPOSSIBLE, Mixture
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import UNK, GraphDictionary
 
 
 @dataclass
@@ -46,6 +46,7 @@ class AttentionDecoder(Decoder):
     ) -> None:
         super().__init__(dictionary)
         self.replaces_unk = copying == "unk"
+        self.sums_to_one = not self.replaces_unk
         self.embedding = embedding
         self.dropout = Dropout(dropout)
         self.lstm = nn.LSTMCell(2 * dim, dim)
@@ -72,7 +73,7 @@ class AttentionDecoder(Decoder):
             attention = attention.masked_fill(~memory.labels[:, None], IMPOSSIBLE).log_softmax(2)
         if self.gate is None:
             attended = memory.copy_ids.gather(1, attention.argmax(2)) if self.replaces_unk else None
-            return Generated(logits, memory.num_slots, self.dictionary.unk(), attended)
+            return Generated(logits, memory.num_slots, UNK, attended)
         return Mixture(
             logits=logits,
             copy=attention,

@@ -4,14 +4,56 @@ Each is one of the two decoders with another default encoder.
 """
 
 from dataclasses import dataclass
+from typing import ClassVar
 
-from fairseq.models import register_model
+from torch import nn
 
 from fairseq_amr.errors import ModelError
-from fairseq_amr.systems.baselines.graph_lstm import GraphLstm, GraphLstmConfig
+from fairseq_amr.nn.embedding import WordEmbedding
+from fairseq_amr.systems.baselines.attention_decoder import AttentionDecoder
 from fairseq_amr.systems.graph_transformer.network import GraphTransformer, SmallTransformerConfig
-from fairseq_amr.systems.neural.config import with_default
+from fairseq_amr.systems.neural.config import (
+    ModelConfig,
+    SmallConfig,
+    check_choice,
+    option,
+    with_default,
+)
+from fairseq_amr.systems.neural.network import CopyingNetwork
 from fairseq_amr.tokens.dictionary import GraphDictionary
+
+
+@dataclass
+class GraphLstmConfig(SmallConfig):
+    graph_encoder: str = with_default("graph_encoder", "graph_lstm")
+    coverage: bool = option(True, "show the attention what it has attended to so far")
+    copying: str = option("gate", "gate: learned; unk: a rare label in place of <unk>; or none")
+
+
+class GraphLstm(CopyingNetwork):
+    """The graph-to-sequence model of Song et al. (2018)."""
+
+    system = "graph_lstm"
+    config_type: ClassVar[type[ModelConfig]] = GraphLstmConfig
+
+    @classmethod
+    def _build_decoder(
+        cls,
+        config: GraphLstmConfig,
+        dictionary: GraphDictionary,
+        embedding: WordEmbedding,
+        output: nn.Module,
+    ) -> AttentionDecoder:
+        check_choice(config, "copying", ("gate", "unk", "none"))
+        return AttentionDecoder(
+            dictionary,
+            embedding,
+            output,
+            dim=config.model_dim,
+            dropout=config.dropout,
+            coverage=config.coverage,
+            copying=config.copying,
+        )
 
 
 @dataclass
@@ -20,7 +62,6 @@ class Seq2SeqConfig(GraphLstmConfig):
     encoder_layers: int = with_default("encoder_layers", 1)
 
 
-@register_model("seq2seq", dataclass=Seq2SeqConfig)
 class Seq2Seq(GraphLstm):
     """S2S+Copy, the baseline of Song et al. (2018)."""
 
@@ -35,7 +76,6 @@ class Seq2SeqAnonConfig(Seq2SeqConfig):
     copying: str = with_default("copying", "unk", GraphLstmConfig)
 
 
-@register_model("seq2seq_anon", dataclass=Seq2SeqAnonConfig)
 class Seq2SeqAnon(GraphLstm):
     """S2S+Anon, the generator of Konstas et al. (2017)."""
 
@@ -54,7 +94,6 @@ class GgnnConfig(GraphLstmConfig):
     encoder_layers: int = with_default("encoder_layers", 8)  # an edge is two steps long
 
 
-@register_model("ggnn", dataclass=GgnnConfig)
 class Ggnn(GraphLstm):
     """Beck, Haffari and Cohn (2018)."""
 
@@ -68,7 +107,6 @@ class GcnSeqConfig(GraphLstmConfig):
     encoder_layers: int = with_default("encoder_layers", 2)
 
 
-@register_model("gcn_seq", dataclass=GcnSeqConfig)
 class GcnSeq(GraphLstm):
     """Damonte and Cohen (2019)."""
 
@@ -81,12 +119,8 @@ class LinearTransformerConfig(SmallTransformerConfig):
     graph_encoder: str = with_default("graph_encoder", "transformer")
 
 
-@register_model("linear_transformer", dataclass=LinearTransformerConfig)
 class LinearTransformer(GraphTransformer):
     """The original Transformer on the linearisation: the paper's direct baseline."""
 
     system = "linear_transformer"
     config_type = LinearTransformerConfig
-
-
-BASELINES = (Seq2Seq, Seq2SeqAnon, Ggnn, GcnSeq, LinearTransformer)

@@ -22,7 +22,7 @@ class Configurations(NamedTuple):
     buffer: Tensor  # (rows, pushes, nodes), True for those still to push
 
 
-class Replay:
+class Runs:
     def __init__(self, memory: Memory, cache_size: int) -> None:
         self._cache_size = cache_size
         self._walks: list[Walk] = []

@@ -22,22 +22,22 @@ from fairseq_amr.nn.linear import linear
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.nn.mixture import IMPOSSIBLE, Mixture
 from fairseq_amr.nn.selection import Selection
-from fairseq_amr.systems.cache_transition.configurations import Configurations, Replay
+from fairseq_amr.systems.cache_transition.configurations import Configurations, Runs
 from fairseq_amr.systems.cache_transition.phrase_mixture import PhraseMixture
 from fairseq_amr.systems.cache_transition.push_scorer import PushScorer, spread
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import EOS, PAD, GraphDictionary
 
 LstmState = tuple[Tensor, ...] | None  # two of (1, rows, dim), once it has read something
 
 
 @dataclass
 class _State:
-    replay: Replay
+    walks: Runs
     actions: LstmState = None
     words: LstmState = None
 
     def reorder(self, rows: Tensor) -> None:
-        self.replay.reorder(rows)
+        self.walks.reorder(rows)
         self.actions = self.actions and tuple(each[:, rows] for each in self.actions)
         self.words = self.words and tuple(each[:, rows] for each in self.words)
 
@@ -75,17 +75,17 @@ class TransitionDecoder(Decoder):
         self, words: Tensor, memory: Memory, incremental_state: IncrementalState | None = None
     ) -> PhraseMixture:
         """With a state, the ids must come one at a time."""
-        state = self.state_in(incremental_state, lambda: _State(Replay(memory, self.cache_size)))
+        state = self.state_in(incremental_state, lambda: _State(Runs(memory, self.cache_size)))
         ids = words if incremental_state is None else words[:, -1:]
         first_push = self.dictionary.num_words + memory.num_slots
         pushes = ids - first_push  # below 0 for a word
-        runs, at = self._run(pushes, state.replay, memory)
+        runs, at = self._run(pushes, state.walks, memory)
 
         concepts, held, features = self._read(runs, memory)
         inputs = self.dropout(torch.cat([concepts, features], dim=2))
         actions = self._step_actions(inputs, pushes[:, 0] >= 0, state)
         context = spread(torch.cat([concepts, actions], dim=2), at)  # (rows, length, 2 * dim)
-        last = self.embedding(ids.masked_fill(pushes >= 0, self.dictionary.eos()))
+        last = self.embedding(ids.masked_fill(pushes >= 0, EOS))
         inputs = self.dropout(torch.cat([last, context], dim=2))
         said, state.words = self.word_lstm(inputs, state.words)
         both = self.dropout(torch.cat([said, context], dim=2))
@@ -100,8 +100,8 @@ class TransitionDecoder(Decoder):
             pushes=self.push_scorer(choosing, memory, runs, held, at),
             finished=~spread(runs.buffer.any(2), at),
             first_push=first_push,
-            eos=self.dictionary.eos(),
-            pad=self.dictionary.pad(),
+            eos=EOS,
+            pad=PAD,
         )
 
     def _words(self, states: Tensor, labels: Tensor, num_slots: int, wanted: Selection) -> Mixture:
@@ -116,13 +116,13 @@ class TransitionDecoder(Decoder):
             num_slots=num_slots,
         )
 
-    def _run(self, pushes: Tensor, replay: Replay, memory: Memory) -> tuple[Configurations, Tensor]:
+    def _run(self, pushes: Tensor, walks: Runs, memory: Memory) -> tuple[Configurations, Tensor]:
         """The configurations as the decoder may see them, and each position's: (rows, length)."""
         opens = pushes >= 0
         opens[:, 0] = True  # the start, or the configuration that a search is in
         at = opens.cumsum(1) - 1
         by_push = pushes.new_full((len(pushes), int(at.max()) + 1), -1)
-        runs = replay.advance(by_push.scatter_reduce_(1, at, pushes, "amax"))
+        runs = walks.advance(by_push.scatter_reduce_(1, at, pushes, "amax"))
         if not self.cache_features:
             runs = runs._replace(
                 slot=torch.zeros_like(runs.slot),

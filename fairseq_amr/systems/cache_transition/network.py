@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 
-from fairseq.models import register_model
 from torch import nn
 
 from fairseq_amr.nn.embedding import WordEmbedding
 from fairseq_amr.systems.cache_transition.decoder import TransitionDecoder
+from fairseq_amr.systems.cache_transition.driver import TransitionDriver
 from fairseq_amr.systems.neural.config import SmallConfig, option, with_default
-from fairseq_amr.systems.neural.network import GraphModel
+from fairseq_amr.systems.neural.network import CopyingNetwork
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
 
@@ -19,15 +19,11 @@ class CacheTransitionConfig(SmallConfig):
     cache_features: bool = option(True, "show the decoder what the stack and the cache hold")
 
 
-@register_model("cache_transition", dataclass=CacheTransitionConfig)
-class CacheTransition(GraphModel):
+class CacheTransition(CopyingNetwork):
     system = "cache_transition"
     config_type = CacheTransitionConfig
+    driver_type = TransitionDriver
     nodes_only = True
-
-    def __init__(self, config: CacheTransitionConfig, dictionary: GraphDictionary) -> None:
-        super().__init__(config, dictionary)
-        self.cache_size = config.cache_size
 
     @classmethod
     def _build_decoder(

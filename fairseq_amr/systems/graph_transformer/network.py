@@ -1,10 +1,9 @@
 """The Graph Transformer of Wang, Wan and Jin (2020), and its named sizes."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import torch
-from fairseq.models import register_model, register_model_architecture
 from torch import Tensor, nn
 
 from fairseq_amr.english.stems import stem_classes
@@ -23,11 +22,10 @@ from fairseq_amr.systems.neural.config import (
     SmallConfig,
     check_choice,
     option,
-    options_of,
     with_default,
 )
-from fairseq_amr.systems.neural.network import GraphModel
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.systems.neural.network import CopyingNetwork
+from fairseq_amr.tokens.dictionary import PAD, UNK, GraphDictionary
 from fairseq_amr.tokens.word_classes import class_of
 
 
@@ -50,8 +48,22 @@ class SmallTransformerConfig(SmallConfig, GraphTransformerConfig):
     copy_feedback: bool = with_default("copy_feedback", True, GraphTransformerConfig)
 
 
-@register_model("graph_transformer", dataclass=GraphTransformerConfig)
-class GraphTransformer(GraphModel):
+@dataclass
+class FaithfulConfig(SmallTransformerConfig):
+    """It is meant for data from `prepare --inflect`."""
+
+    track_function_words: bool = True
+
+
+@dataclass
+class LargeTransformerConfig(GraphTransformerConfig):
+    """The paper's sizes for training with silver data."""
+
+    model_dim: int = 512
+    attention_heads: int = 4
+
+
+class GraphTransformer(CopyingNetwork):
     system = "graph_transformer"
     config_type: ClassVar[type[ModelConfig]] = GraphTransformerConfig
 
@@ -61,7 +73,7 @@ class GraphTransformer(GraphModel):
             raise ModelError(f"--reconstruct-graph must not be below 0: {config.reconstruct_graph}")
         if config.reconstruct_graph:
             sizes = (config.model_dim, dictionary.num_roles)
-            self.reconstruction = GraphReconstruction(*sizes, dictionary.pad())
+            self.reconstruction = GraphReconstruction(*sizes, PAD)
 
     def _scored(self, target: Tensor, words: Tensor, memory: Memory, graphs: GraphBatch) -> Scored:
         mixture, states = self.decoder.with_states(words, memory)
@@ -91,7 +103,7 @@ class GraphTransformer(GraphModel):
         generator = (
             CopyGenerator(output, dim, project=config.project_copy_scores)
             if copies
-            else PlainGenerator(output, dictionary.unk())
+            else PlainGenerator(output, UNK)
         )
         feedback = None
         if config.copy_feedback:
@@ -107,22 +119,3 @@ class GraphTransformer(GraphModel):
             key = class_of if self.config.track_function_words else None
             classes = stem_classes(dictionary.symbols[: dictionary.num_words], key)
             self.decoder.feedback.stems.copy_(torch.tensor(classes))
-
-
-def _register_architecture(name: str, config: GraphTransformerConfig) -> None:
-    @register_model_architecture("graph_transformer", name)
-    def set_defaults(args: Any) -> None:
-        for each in options_of(config):
-            if getattr(args, each.name, None) is None:
-                setattr(args, each.name, getattr(config, each.name))
-
-
-# The paper's setting for training with silver data.
-_register_architecture(
-    "graph_transformer_large", GraphTransformerConfig(model_dim=512, attention_heads=4)
-)
-_register_architecture("graph_transformer_small", SmallTransformerConfig())
-# Meant for data from `prepare --inflect`.
-_register_architecture(
-    "graph_transformer_faithful", SmallTransformerConfig(track_function_words=True)
-)

@@ -4,8 +4,6 @@ from collections.abc import Mapping
 from dataclasses import Field, dataclass, field, fields
 from typing import Any
 
-from fairseq.dataclass import FairseqDataclass
-
 from fairseq_amr.errors import ModelError
 
 SEQUENCE_ENCODERS = ("bilstm", "transformer", "gcn_seq")
@@ -40,7 +38,7 @@ def one_of(names: tuple[str, ...]) -> str:
 
 
 @dataclass
-class ModelConfig(FairseqDataclass):
+class ModelConfig:
     """The defaults are those of Wang, Wan and Jin (2020), section 5.2, but for the gate's scale."""
 
     graph_encoder: str = option("graph_transformer", one_of(_ENCODERS))
@@ -76,7 +74,7 @@ class SmallConfig(ModelConfig):
 
 
 def options_of(config: Any) -> list[Field[Any]]:
-    return [each for each in fields(config) if each.name != "_name"]
+    return list(fields(config))
 
 
 def flag_of(name: str) -> str:

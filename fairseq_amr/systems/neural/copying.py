@@ -1,128 +1,97 @@
-"""For the models that are trained from scratch on the dictionary's words, with copy slots."""
+"""The pairs and the driver of networks that learn the dictionary's words, and copy the others."""
 
 from collections.abc import Sequence
-from functools import partial
+from dataclasses import dataclass
 from typing import Any
 
-from fairseq.sequence_scorer import SequenceScorer
 from torch import Tensor
 
-from fairseq_amr.corpus.prepare import GRAPH, TEXT
-from fairseq_amr.plugin.alignments import load_links, no_alignments
-from fairseq_amr.plugin.search import GraphGenerator, Hypotheses
-from fairseq_amr.systems.cache_transition.actions import PushIds
-from fairseq_amr.systems.neural.demands import lexicon_of
-from fairseq_amr.systems.neural.driver import (
-    Driver,
-    Split,
-    refuse_flags,
-    rule_out,
-    run_stock,
-    stock_generator,
-)
+from fairseq_amr.nn.constraints import Steering
+from fairseq_amr.nn.graph_batch import Batch, IndexedGraph, pack
+from fairseq_amr.systems.neural.demands import word_classes
+from fairseq_amr.systems.neural.driver import Driver, Said
 from fairseq_amr.systems.neural.guide import Guide, Weights
-from fairseq_amr.systems.neural.pairs import GraphDataset
-from fairseq_amr.systems.neural.placeholders import restore_entities
-from fairseq_amr.systems.neural.slots import spell_out
-from fairseq_amr.systems.neural.word_dropout import LabelHider
+from fairseq_amr.systems.neural.pairs import Example, Pairs, Split, teacher_forced
+from fairseq_amr.tokens.anonymization.restoration import restore
 from fairseq_amr.tokens.anonymization.spans import masked
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
+_WORDS_PER_NODE, _SPARE_WORDS = 4, 20
+_PIECES_PER_WORD = 2
 
-class GraphDriver(Driver):
-    def __init__(self, model: Any, dictionary: GraphDictionary, cfg: Any) -> None:
-        super().__init__(model, dictionary, cfg)
-        self._cache_size, self._copies = model.cache_size, model.copying == "gate"
-        self._stands_in = model.copying == "unk"
-        self._hider: LabelHider | None = None
 
-    def dataset(self, split: Split) -> GraphDataset:
-        links = None
-        if self._cache_size:
-            links = load_links(split.prefix, len(split.graphs), combine=split.combine)
-            if split.training and links is None:
-                raise no_alignments(f"{split.prefix}.{GRAPH}-{TEXT}")
-        return GraphDataset(
-            split.graphs,
-            split.sentences,
-            self.dictionary,
-            shuffle=split.training,
-            max_nodes=split.max_nodes,
-            max_words=split.max_words,
-            copies=self._copies,
-            cache_size=self._cache_size,
-            links=links,
+@dataclass(frozen=True)
+class GraphExample(Example):
+    graph: IndexedGraph
+    steps: list[Any] | None  # what the decoder does before `</s>`
+
+
+class GraphPairs(Pairs):
+    def __init__(self, split: Split, dictionary: GraphDictionary, *, copies: bool = True) -> None:
+        """Without `copies`, the targets hold no copy slots."""
+        super().__init__(split, dictionary)
+        self._copies = copies
+
+    def collate(self, examples: Sequence[GraphExample]) -> Batch:
+        graphs = pack([example.graph for example in examples])
+        rows = [example.steps for example in examples if example.steps is not None]
+        return teacher_forced(examples, graphs, [self._encoded(row, graphs) for row in rows])
+
+    def _example(self, index: int) -> GraphExample:
+        source, target = self._ids(index)
+        graph = IndexedGraph(source, self.dictionary)
+        words = None if target is None else _words_of(target, self.dictionary)
+        steps = None if words is None else self._steps_of(index, graph, words)
+        return GraphExample(index, source, target, graph, steps)
+
+    def _steps_of(self, index: int, graph: IndexedGraph, words: list[str]) -> list[Any] | None:
+        slots = graph.slot_ids if self._copies else {}
+        ids = ([slots[word]] if word in slots else self.dictionary.word_ids(word) for word in words)
+        return [each for word in ids for each in word]
+
+    def _encoded(self, steps: list[Any], graphs: Any) -> list[int]:
+        return steps
+
+
+class CopyingDriver(Driver):
+    def __init__(self, networks: Sequence[Any]) -> None:
+        super().__init__(networks)
+        stretch = _PIECES_PER_WORD if self.dictionary.pieces else 1
+        self.usual_limit = (stretch * _WORDS_PER_NODE, stretch * _SPARE_WORDS)
+
+    def pairs(self, split: Split) -> GraphPairs:
+        return GraphPairs(split, self.dictionary, copies=self.networks[0].copies)
+
+    def _guide(self, batch: Batch, weights: Weights, size: int) -> Steering:
+        graphs, classes = batch.source, word_classes(self.dictionary)
+        return Guide(classes, weights, graphs["written"], graphs["copy_ids"], size)
+
+    def _spelled(self, ids: list[int], batch: Batch, graph: int) -> Said:
+        return self._said(self._tokens(ids, batch.examples[graph].graph))
+
+    def _tokens(self, ids: list[int], graph: IndexedGraph) -> list[int]:
+        """Spell out the copy slots, and put names, dates and quantities back."""
+        dictionary, slots = self.dictionary, list(graph.slot_ids)
+        first = dictionary.num_words
+        tokens = [
+            x for i in ids for x in ([i] if i < first else dictionary.spell(slots[i - first]))
+        ]
+        if not dictionary.settings.anonymize:
+            return tokens
+        tables, lowercase = (graph.values, dictionary.wordings), dictionary.settings.lowercase
+        restored = (
+            restore(word, *tables, lowercase=lowercase) for word in dictionary.tokens(tokens)
         )
+        return dictionary.encode_tokens(word for words in restored for word in words)
 
-    def inputs(self, sources: Sequence[Tensor]) -> GraphDataset:
-        return GraphDataset(sources, None, self.dictionary)
+    def _unsayable(self, example: GraphExample, ids: Tensor) -> Tensor:
+        unknown = super()._unsayable(example, ids)
+        if self.networks[0].copying == "unk" and unknown.any():  # then each word has one id
+            words = _words_of(example.target or [], self.dictionary)
+            unknown[[n for n, word in enumerate(words) if word in example.graph.slot_ids]] = False
+        return unknown
 
-    def vary(self, sample: dict[str, Any]) -> dict[str, Any]:
-        possible = self._copies and not self._cache_size and self.dictionary.pieces is None
-        if not (self.cfg.hide_labels > 0 and possible):
-            return super().vary(sample)
-        self._hider = self._hider or LabelHider(self.dictionary, self.cfg.hide_labels)
-        return self._hider(sample)
 
-    def check_validation(self, sample: dict[str, Any]) -> None:
-        if self._cache_size and "model_target" not in sample:
-            raise no_alignments("--valid-subset")
-
-    def generator(self, models: list[Any], args: Any, **options: Any) -> Any:
-        if self._cache_size:  # these would count the pushes
-            refuse_flags(args, ("prefix_size", "no_repeat_ngram_size"), "cache_transition")
-        generator = partial(GraphGenerator, oracle_order=self.cfg.oracle_order)
-        return stock_generator(
-            self.dictionary, models, args, **{"seq_gen_cls": generator, **options}
-        )
-
-    def guided(self, generator: Any, strength: float) -> Any:
-        lexicon, weights = lexicon_of(self.dictionary), Weights().times(strength)
-
-        def guide(sample: dict[str, Any], vocabulary: int) -> Guide:
-            graphs = sample["net_input"]["graphs"]
-            return Guide(lexicon, weights, graphs["written"], graphs["copy_ids"], vocabulary)
-
-        generator.guidance = guide
-        return generator
-
-    def search(
-        self,
-        generator: Any,
-        models: list[Any],
-        sample: dict[str, Any],
-        prefix_tokens: Tensor | None = None,
-    ) -> Hypotheses:
-        if self._cache_size and "model_target" not in sample:
-            if self.cfg.oracle_order:
-                raise no_alignments("--oracle-order")
-            if isinstance(generator, SequenceScorer):
-                raise no_alignments("--score-reference")
-        results = run_stock(self.dictionary, generator, models, sample, prefix_tokens)
-        graphs = sample["net_input"]["graphs"]
-        pushes = PushIds.of_batch(graphs, self.dictionary, self._cache_size)
-        for row, hypotheses in enumerate(results):
-            slots, values = sample["slots"][row], sample["values"][row]
-            for hypothesis in hypotheses:
-                rare = []
-                if isinstance(generator, SequenceScorer):
-                    rare = self._rare_words(hypothesis, sample["target"][row], slots, pushes.first)
-                spell_out(hypothesis, slots, rare, pushes, self.dictionary)
-                if self.dictionary.settings.anonymize:
-                    restore_entities(hypothesis, values, self.dictionary)
-        return results
-
-    def _rare_words(
-        self, reference: dict[str, Any], target: Tensor, slots: list[str], first_push: int
-    ) -> list[str]:
-        """Find the words that a scored reference has `<unk>` for, and rule out the unsayable."""
-        ids = reference["tokens"]
-        unknown = ids == self.dictionary.unk()
-        if not unknown.any():  # as with pieces; otherwise each word has one id
-            return []
-        words = self.dictionary.tokens(target.tolist())
-        words = masked(words) if self.dictionary.settings.anonymize else words
-        rare = [words[place] for place in unknown[ids < first_push].nonzero()[:, 0].tolist()]
-        unsayable = [not (self._stands_in and word in slots) for word in rare]
-        rule_out(reference, unknown.masked_scatter(unknown, unknown.new_tensor(unsayable)))
-        return rare
+def _words_of(sentence: list[int], dictionary: GraphDictionary) -> list[str]:
+    words = dictionary.tokens(sentence)
+    return masked(words) if dictionary.settings.anonymize else words

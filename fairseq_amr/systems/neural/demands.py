@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -23,7 +24,7 @@ _STEERED = ("concept", "name", "number", "negation", "bound", "unit")
 _NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
 
 
-class Lexicon:
+class WordClasses:
     """A dictionary's words by class."""
 
     def __init__(self, dictionary: GraphDictionary) -> None:
@@ -50,11 +51,7 @@ class Lexicon:
         return [index for index in known if index and index < self.dictionary.num_words]
 
 
-def lexicon_of(dictionary: GraphDictionary) -> Lexicon:
-    """Making one takes a moment, so it stays with its dictionary."""
-    if not hasattr(dictionary, "lexicon"):
-        dictionary.lexicon = Lexicon(dictionary)
-    return dictionary.lexicon
+word_classes = lru_cache(maxsize=4)(WordClasses)  # sorting a dictionary takes a moment
 
 
 class Demand(NamedTuple):
@@ -73,7 +70,7 @@ class Demands(NamedTuple):
     misfits: list[tuple[int, int]]  # the second id does not follow the first
 
 
-def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
+def demands_of(graph: Graph, copy_ids: list[int], vocabulary: WordClasses) -> Demands:
     matcher = Matcher(graph)
     content = [
         (item, tuple(matcher.origins[node] for node in item.nodes))
@@ -89,25 +86,25 @@ def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
         if item.kind == "negation":  # UMR's has another label
             classes[nodes[0]] = NEGATION
 
-    owners = {index: name for name in classes for index in lexicon.members.get(name, ())}
+    owners = {index: name for name in classes for index in vocabulary.members.get(name, ())}
     owed: dict[str, list[float | None]] = defaultdict(list)  # insistence, or None if essential
     opposed = {class_of(item.text) for item, _ in content if item.kind == "negation"}
     for item, nodes in content:
         for node in nodes:
             name, label = classes[node], escape(graph.nodes[node].label)
-            if item.kind == "concept" and name in opposed and lexicon.opposites.get(name):
-                owners |= dict.fromkeys(lexicon.opposites[name], NEGATION)
+            if item.kind == "concept" and name in opposed and vocabulary.opposites.get(name):
+                owners |= dict.fromkeys(vocabulary.opposites[name], NEGATION)
             elif item.kind == "concept" or item.text == "1":  # "a" says it too
-                owed[name].append(lexicon.dictionary.insistence(label))
+                owed[name].append(vocabulary.dictionary.insistence(label))
             else:
                 owed[name].append(None)
-                for index in lexicon.ids_of(_other_words(item)):
+                for index in vocabulary.ids_of(_other_words(item)):
                     owners.setdefault(index, name)
     for index, name, (label, _) in zip(copy_ids, classes, graph.nodes, strict=False):
         if label != NEGATION:
             owners[index] = name
     if any(item.kind == "number" and len(item.text) > 1 for item, _ in content):
-        owners = dict.fromkeys(lexicon.number_words, "") | owners  # the six of "twenty-six"
+        owners = dict.fromkeys(vocabulary.number_words, "") | owners  # the six of "twenty-six"
 
     ids = defaultdict(list)
     for index, name in owners.items():
@@ -129,9 +126,9 @@ def demands_of(graph: Graph, copy_ids: list[int], lexicon: Lexicon) -> Demands:
     for node, (index, (label, constant)) in enumerate(zip(copy_ids, graph.nodes, strict=False)):
         if node in features or (not constant and is_structure(label)):
             misfits.append((ANY_WORD, index))
-        elif not constant and lexicon.dictionary.settings.inflect:
-            misfits += ((index, mark) for mark in lexicon.ids_of(misfit_marks(label)))
-            sequels += ((ANY_WORD, index, mark) for mark in lexicon.ids_of(due_marks(label)))
+        elif not constant and vocabulary.dictionary.settings.inflect:
+            misfits += ((index, mark) for mark in vocabulary.ids_of(misfit_marks(label)))
+            sequels += ((ANY_WORD, index, mark) for mark in vocabulary.ids_of(due_marks(label)))
     return Demands(found, sequels, misfits)
 
 

@@ -1,75 +1,74 @@
-"""Stands between binarized pairs and a family of models, which has batches and ids of its own."""
+"""Stands between the dictionary's ids and a network, which has batches and ids of its own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from types import SimpleNamespace
-from typing import Any
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar
 
 import torch
-from fairseq.dataclass.configs import GenerationConfig
-from fairseq.tasks import FairseqTask
 from torch import Tensor
 
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import AmrError
-from fairseq_amr.faithful.rewording import reworded, unknown_roles
+from fairseq_amr.faithful.rewording import reworded
+from fairseq_amr.faithful.system import Proposal
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import DATE_ROLES
 from fairseq_amr.graph.line import ROLE, encode_line
 from fairseq_amr.graph.roles import uninverted
-from fairseq_amr.plugin.search import Hypotheses
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.nn.beam_search import Finished, beam_search, mean_probability
+from fairseq_amr.nn.constraints import PENALTY, Constraints, SearchOptions, Steering
+from fairseq_amr.nn.graph_batch import Batch
+from fairseq_amr.systems.neural.guide import Weights
+from fairseq_amr.systems.neural.pairs import Pairs, Split
+from fairseq_amr.tokens.dictionary import PAD, GraphDictionary
+
+# Our `beam_search`, or one of fairseq's searches.
+Engine = Callable[[Sequence[Any], Batch, SearchOptions, Constraints], list[list[Finished]]]
 
 
 @dataclass(frozen=True, kw_only=True)
-class Split:
-    """Binarized pairs. A limit of 0 is not set."""
-
-    prefix: Path  # as in `bin/train`, for any further files
-    graphs: Sequence[Tensor]
-    sentences: Sequence[Tensor] | None
-    training: bool = False
-    max_nodes: int = 0
-    max_words: int = 0
-    combine: bool = False  # whether `train1`, `train2`, ... follow `train`
+class Said(Proposal):
+    tokens: list[int]  # the dictionary's ids, ending with `</s>`
+    scores: Sequence[float] = ()  # of each of the network's steps, if the search keeps them
 
 
 class Driver(ABC):
-    """Its datasets are fairseq's, and also have `sample(indices, device)`, which gives a batch.
+    """Drives one network, or an ensemble. A network names its driver's class."""
 
-    In a batch, `src_tokens` and `target` are in the dictionary's ids, since the stock commands
-    print them, and `net_input` holds something more than `src_tokens` and `src_lengths`.
-    """
+    needs_links: ClassVar[bool] = False  # whether it learns from alignments
+    unsupported: ClassVar[tuple[str, ...]] = ()  # of fairseq's flags for a search
+    usual_limit: tuple[float, float]  # a and b of `a * nodes + b` steps
 
-    def __init__(self, model: Any, dictionary: GraphDictionary, cfg: Any) -> None:
-        """`cfg` is the task's."""
-        self.dictionary = dictionary
-        self.cfg = cfg
+    def __init__(self, networks: Sequence[Any]) -> None:
+        if len({network.driver_type for network in networks}) > 1:
+            raise AmrError("these systems say different tokens, and cannot form an ensemble")
+        self.networks = networks
+        self.dictionary: GraphDictionary = networks[0].dictionary
+        self.vocabulary: Any = self.dictionary  # of the network's ids
 
     @abstractmethod
-    def dataset(self, split: Split) -> Any: ...
+    def pairs(self, split: Split) -> Pairs: ...
 
-    @abstractmethod
-    def inputs(self, sources: Sequence[Tensor]) -> Any:
-        """A dataset of sources alone."""
+    def inputs(self, sources: Sequence[Any]) -> Pairs:
+        """Make pairs of sources alone."""
+        return self.pairs(Split(graphs=sources))
+
+    def source(self, line: str) -> list[int]:
+        """Binarize what a user has typed. Raises InputError."""
+        return self.dictionary.encode_graph(single_entry(line, "<input>").parse().graph)
 
     def readable(self, graph: Graph) -> Traced:
-        """A graph with its labels as the model sees them, reworded to the roles that it knows."""
-        settings = self.dictionary.settings
-        return reworded(graph, self.knows).then(settings.relabelled)
+        """Reword a graph, whose labels are as the model sees them, to the roles that it knows."""
+        return reworded(graph, self.knows).then(self.dictionary.settings.relabelled)
 
-    def readable_inputs(self, graphs: Sequence[Graph]) -> Any:
+    def readable_inputs(self, graphs: Sequence[Graph]) -> Pairs:
         lines = (encode_line(self.readable(graph).graph) for graph in graphs)
         return self.inputs([self.dictionary.encode_tokens(line) for line in lines])
 
-    def unknown_roles(self, graph: Graph) -> tuple[str, ...]:
-        return unknown_roles(graph, self.knows)
-
     def knows(self, token: str) -> bool:
-        """Whether the model has learned a role or a constant."""
+        """Tell whether the model has learned a role or a constant."""
         settings = self.dictionary.settings
         if settings.anonymize and token in DATE_ROLES:  # they go into a placeholder
             return True
@@ -79,72 +78,72 @@ class Driver(ABC):
         return self.dictionary.role_id(forward or token) > 0
 
     def fits(self, graph: Graph) -> bool:
-        """Whether the model can read all of a graph, whose labels are as it sees them."""
+        """Tell whether the model can read all of a graph, whose labels are as it sees them."""
         return True
 
-    @abstractmethod
-    def generator(self, models: list[Any], args: Any, **options: Any) -> Any: ...
+    def derivation(self, said: Any, seen: Traced) -> dict[str, Any]:
+        """Tell how a proposal came about, for `Hypothesis.derivation`."""
+        return {}
 
-    @abstractmethod
+    @torch.inference_mode()
     def search(
-        self,
-        generator: Any,
-        models: list[Any],
-        sample: dict[str, Any],
-        prefix_tokens: Tensor | None = None,
-    ) -> Hypotheses:
-        """The generator's hypotheses, with `tokens` in the dictionary's ids and `reached_limit`."""
+        self, batch: Batch, options: SearchOptions, engine: Engine = beam_search
+    ) -> list[Iterator[Said]]:
+        """Give each graph's sentences, best first. Each is spelled only when it is asked for."""
+        options = replace(options, beam=min(options.beam, self.vocabulary.num_words - 1))
+        a, b = options.limit or self.usual_limit
+        nodes = (batch.source["copy_ids"] != PAD).sum(1)
+        constraints = self._constraints(batch, (a * nodes + b).long(), options)
+        if options.steering:
+            weights = Weights().times(options.steering)
+            constraints.guide = self._guide(batch, weights, constraints.size)
+        found = engine(self.networks, batch, options, constraints)
+        # Divided by the length, the guide's rewards would favour short sentences.
+        earnings = constraints.guide.earnings if constraints.guide else [0.0] * len(found)
 
-    def guided(self, generator: Any, strength: float) -> Any:
-        """A new generator, set to steer toward the graph's content if it can. 1 is as usual."""
-        return generator
+        def sentences(graph: int) -> Iterator[Said]:
+            def score(each: Finished) -> float:
+                return (each.total - earnings[graph]) / len(each.ids) ** options.lenpen
 
-    def vary(self, sample: dict[str, Any]) -> dict[str, Any]:
-        """What is trained on in place of a batch. fairseq seeds torch for each update."""
-        if self.cfg.hide_labels:
-            raise AmrError("--hide-labels needs a model that copies whole words from a graph")
-        return sample
+            ranked, seen = sorted(found[graph], key=score, reverse=True), set()
+            for each in [each for each in ranked if each.total > PENALTY / 2] or ranked[:1]:
+                said = self._spelled(each.ids, batch, graph)
+                if options.samples or tuple(said.tokens) not in seen:
+                    seen.add(tuple(said.tokens))
+                    limited = constraints.reached_limit(graph, each.ids)
+                    yield replace(
+                        said, score=score(each), scores=each.scores, reached_limit=limited
+                    )
 
-    def check_validation(self, sample: dict[str, Any]) -> None:  # noqa: B027
-        """Raises if no loss can be found for this batch."""
+        return list(map(sentences, range(len(found))))
 
-    def source(self, line: str) -> Tensor:
-        """What a user has typed, in the dictionary's ids. Raises InputError."""
-        return self.dictionary.encode_graph(single_entry(line, "<input>").parse().graph)
+    @torch.inference_mode()
+    def score_references(self, batch: Batch) -> list[Said]:
+        """A word that the model cannot say has the probability 0."""
+        assert batch.target is not None
+        each = [network.score(batch.source, batch.previous) for network in self.networks]
+        lprobs = mean_probability([scores.log_softmax(2) for scores in each])
+        found = lprobs.gather(2, batch.target[..., None])[..., 0]
+        results = []
+        for example, ids, row in zip(batch.examples, batch.target, found, strict=True):
+            scores = row.masked_fill(self._unsayable(example, ids), -torch.inf)[ids != PAD]
+            said = self._said(example.target)
+            results.append(replace(said, score=scores.mean().item(), scores=scores.tolist()))
+        return results
 
+    def _constraints(self, batch: Batch, limits: Tensor, options: SearchOptions) -> Constraints:
+        words = self.vocabulary.num_words + batch.source["num_slots"]
+        return Constraints(self.vocabulary, words, limits, options)
 
-def stock_generator(vocabulary: Any, models: list[Any], args: Any, **options: Any) -> Any:
-    """The search that fairseq's flags ask for, over the ids of any fairseq dictionary."""
-    task = SimpleNamespace(target_dictionary=vocabulary)
-    return FairseqTask.build_generator(task, models, args, **options)
+    def _guide(self, batch: Batch, weights: Weights, size: int) -> Steering:
+        raise NotImplementedError
 
+    def _spelled(self, ids: list[int], batch: Batch, graph: int) -> Said:
+        """Turn the network's ids for one graph of a batch into the dictionary's."""
+        raise NotImplementedError
 
-def run_stock(
-    vocabulary: Any,
-    generator: Any,
-    models: list[Any],
-    sample: dict[str, Any],
-    prefix_tokens: Tensor | None,
-) -> Hypotheses:
-    """Any prefix, and the reference of --score-reference, are taken in the model's own ids."""
-    if prefix_tokens is not None:
-        # The prefix ends where the reference has a word that the model cannot say.
-        prefix = sample["model_target"][:, : prefix_tokens.size(1)]
-        ended = (prefix == vocabulary.unk()).cumsum(1) > 0
-        prefix_tokens = prefix.masked_fill(ended, vocabulary.pad())
-    own = {**sample, "target": sample.get("model_target")}
-    with torch.inference_mode():
-        return generator.generate(models, own, prefix_tokens=prefix_tokens)
+    def _unsayable(self, example: Any, ids: Tensor) -> Tensor:
+        return ids == self.vocabulary.unk_id
 
-
-def rule_out(hypothesis: dict[str, Any], unsayable: Tensor) -> None:
-    """Give the tokens of a reference that the model cannot say their true probability, 0."""
-    scores = hypothesis["positional_scores"].masked_fill(unsayable, -torch.inf)
-    hypothesis.update(positional_scores=scores, score=scores.mean())
-
-
-def refuse_flags(args: Any, flags: Iterable[str], who: str) -> None:
-    for flag in flags:
-        default = getattr(GenerationConfig, flag)
-        if getattr(args, flag, default) != default:
-            raise AmrError(f"{who} does not support --{flag.replace('_', '-')}")
+    def _said(self, tokens: list[int]) -> Said:
+        return Said(sentence=self.dictionary.sentence(tokens), tokens=tokens, length=len(tokens))

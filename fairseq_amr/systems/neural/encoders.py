@@ -2,10 +2,9 @@
 
 from typing import Any
 
-from fairseq.models import FairseqEncoder
-
 from fairseq_amr.errors import ModelError
 from fairseq_amr.nn.bilstm import BiLstm
+from fairseq_amr.nn.decoder import Encoder
 from fairseq_amr.nn.embedding import WordEmbedding
 from fairseq_amr.nn.encoders.convolution import GraphConvolution
 from fairseq_amr.nn.encoders.ggnn import GgnnEncoder
@@ -24,7 +23,7 @@ def build_encoder(
     *,
     output_gain: float,
     nodes_only: bool,
-) -> FairseqEncoder:
+) -> Encoder:
     """`nodes_only` is for a decoder that needs one state a node, and none for roles or brackets."""
     name = config.graph_encoder
     shared: dict[str, Any] = {"dim": config.model_dim, "output_gain": output_gain}

@@ -20,7 +20,8 @@ from torch.nn.utils.rnn import pad_sequence
 from fairseq_amr.english.escape import JOINER
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.nn.graph_batch import padded
-from fairseq_amr.systems.neural.demands import ANY_WORD, Demand, Lexicon, demands_of
+from fairseq_amr.systems.neural.demands import ANY_WORD, Demand, WordClasses, demands_of
+from fairseq_amr.tokens.dictionary import EOS, PAD
 
 STOPS = (".", "?", "!", "...")
 _LONGEST_PERIOD = 3
@@ -53,16 +54,16 @@ class Guide:
 
     def __init__(
         self,
-        lexicon: Lexicon,
+        vocabulary: WordClasses,
         weights: Weights,
         graphs: Sequence[Graph],
         copy_ids: Tensor,
-        vocabulary: int,
+        size: int,
     ) -> None:
-        self._weights, self._eos = weights, lexicon.dictionary.eos()
-        pad, device = lexicon.dictionary.pad(), copy_ids.device
+        self._weights, self._eos = weights, EOS
+        pad, device = PAD, copy_ids.device
         found = [
-            demands_of(graph, ids, lexicon)
+            demands_of(graph, ids, vocabulary)
             for graph, ids in zip(graphs, copy_ids.tolist(), strict=True)
         ]
         demands = [[Demand([pad]), *each.classes] for each in found]
@@ -74,16 +75,16 @@ class Guide:
         columns = [[place for place, each in enumerate(row) for _ in each.ids] for row in demands]
         self._ids = padded(ids, pad).to(device)  # (graphs, members)
         self._columns = padded(columns, 0).to(device)
-        self._column_of = self._ids.new_zeros(len(graphs), vocabulary)
+        self._column_of = self._ids.new_zeros(len(graphs), size)
         self._column_of.scatter_(1, self._ids, self._columns)
         self._owed = padded([[each.owed for each in row] for row in demands], 0).to(device)
         self._mentions = padded([[each.mentions for each in row] for row in demands], 0).to(device)
         rewards = [torch.tensor(list(map(weights.reward, row))) for row in demands]
         self._rewards = pad_sequence(rewards, batch_first=True).to(device)  # (graphs, classes)
-        is_fact = torch.zeros(vocabulary, dtype=torch.bool, device=device)
-        is_fact[lexicon.facts] = True
+        is_fact = torch.zeros(size, dtype=torch.bool, device=device)
+        is_fact[vocabulary.facts] = True
         self._invention = weights.invention * (is_fact & (self._column_of == 0))  # (graphs, ids)
-        self._stops = lexicon.ids_of(joiner + stop for joiner in ("", JOINER) for stop in STOPS)
+        self._stops = vocabulary.ids_of(joiner + stop for joiner in ("", JOINER) for stop in STOPS)
         one_sentence = [graph.nodes[0].label != "multi-sentence" for graph in graphs]
         self._one_sentence = torch.tensor(one_sentence, device=device)
 

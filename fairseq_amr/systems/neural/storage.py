@@ -1,37 +1,27 @@
 """A trained neural model, from a checkpoint or a model folder, and to a model folder."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import asdict, dataclass, field, fields, replace
 from itertools import count, takewhile
 from pathlib import Path
 from typing import Any
 
 import safetensors.torch
 import torch
-from fairseq.models import ARCH_MODEL_NAME_REGISTRY
 from torch import Tensor
 
 from fairseq_amr.errors import ModelError
-from fairseq_amr.model import MAX_BEAM
+from fairseq_amr.limits import MAX_BEAM
 from fairseq_amr.model_folder import read_manifest, write_folder
-from fairseq_amr.systems.baselines.graph_lstm import GraphLstm
-from fairseq_amr.systems.baselines.networks import BASELINES
-from fairseq_amr.systems.cache_transition.network import CacheTransition
-from fairseq_amr.systems.graph_transformer.network import GraphTransformer
 from fairseq_amr.systems.neural.checkpoint import read_checkpoint
 from fairseq_amr.systems.neural.config import IF_NOT_STORED, first_difference
-from fairseq_amr.systems.neural.network import GraphModel
-from fairseq_amr.systems.parser.network import Parser
-from fairseq_amr.systems.pretrained.network import Pretrained, pinned
+from fairseq_amr.systems.neural.network import Network
+from fairseq_amr.systems.table import network_of
 from fairseq_amr.tokens.dictionary import GraphDictionary
 from fairseq_amr.tokens.settings import SETTINGS_FILE
 
 DICTIONARY_FILE = "dictionary.txt"
 _VECTORS = "encoder_embed_path"  # means nothing on another machine
-_SYSTEMS = {
-    kind.system: kind
-    for kind in (GraphTransformer, GraphLstm, CacheTransition, Parser, Pretrained, *BASELINES)
-}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,13 +39,13 @@ class Search:
 @dataclass(frozen=True, kw_only=True)
 class StoredModel:
     source: Path
-    kind: type[GraphModel]
+    kind: type[Network]
     options: dict[str, Any]
     dictionary: GraphDictionary
     weights: dict[str, Tensor]
     search: Search = field(default_factory=Search)
 
-    def build(self) -> GraphModel:
+    def build(self) -> Network:
         try:
             config = self.kind.config_type(**self.options)
             with torch.random.fork_rng(devices=[]):  # leave the caller's random numbers alone
@@ -64,9 +54,9 @@ class StoredModel:
             raise ModelError(f"{self.source}: damaged model: {error}") from None
         return self.load_into(model, self.weights)
 
-    def load_into(self, model: GraphModel, weights: dict[str, Tensor]) -> GraphModel:
+    def load_into(self, model: Network, weights: dict[str, Tensor]) -> Network:
         """Load the stored `weights`, or ones that were made from them."""
-        model.upgrade_state_dict(weights)
+        model.check_weights(weights)
         tensors = _distinct_tensors(model)
         unused = weights.keys() - model.state_dict().keys()
         misfits = [n for n, t in tensors.items() if n not in weights or weights[n].shape != t.shape]
@@ -143,8 +133,8 @@ def _read_folder(folder: Path) -> list[StoredModel]:
     dictionary = manifest.read(folder, DICTIONARY_FILE).decode()
     shared = StoredModel(
         source=folder,
-        kind=_SYSTEMS[manifest.system],
-        options=_completed(manifest.options, _SYSTEMS[manifest.system]),
+        kind=network_of(manifest.system),
+        options=_completed(manifest.options, network_of(manifest.system)),
         dictionary=GraphDictionary.from_text(dictionary, folder / DICTIONARY_FILE),
         weights={},
         search=Search(**manifest.search),
@@ -159,28 +149,26 @@ def _read_folder(folder: Path) -> list[StoredModel]:
 def model_in(state: dict[str, Any], path: Path) -> StoredModel:
     """Take the model from a checkpoint that has been read."""
     config = state["cfg"]["model"]
-    kind = kind_of(config["_name"])
-    names = {option.name for option in kind.options()}
+    kind = network_of(config["_name"])
+    names = {option.name for option in fields(kind.config_type)}
     options = _completed({name: value for name, value in config.items() if name in names}, kind)
     return StoredModel(
         source=path,
         kind=kind,
-        options=pinned(options, state["model"]) if kind is Pretrained else options,
+        options=kind.pinned(options, state["model"]),
         dictionary=GraphDictionary.from_text(state["task_state"]["dictionary"], path),
         weights=state["model"],
     )
 
 
-def _completed(options: dict[str, Any], kind: type[GraphModel]) -> dict[str, Any]:
-    defaults = {each.name: IF_NOT_STORED.get(each.name, each.default) for each in kind.options()}
+def _completed(options: dict[str, Any], kind: type[Network]) -> dict[str, Any]:
+    defaults = {
+        each.name: IF_NOT_STORED.get(each.name, each.default) for each in fields(kind.config_type)
+    }
     return {name: value for name, value in (defaults | options).items() if name != _VECTORS}
 
 
-def kind_of(architecture: str) -> type[GraphModel]:
-    return _SYSTEMS[ARCH_MODEL_NAME_REGISTRY[architecture]]
-
-
-def _distinct_tensors(model: GraphModel) -> dict[str, Tensor]:
+def _distinct_tensors(model: Network) -> dict[str, Tensor]:
     """The state dict with each shared tensor once, under its first name."""
     named = [*model.named_parameters(), *model.named_buffers()]
     stored = model.state_dict().keys()

@@ -1,80 +1,79 @@
-"""A fairseq model behind the `Model` interface. Its searches are those of `fairseq-generate`."""
+"""Networks as a system that proposes sentences."""
 
-from argparse import Namespace
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from fairseq_amr.errors import ModelError
+from fairseq_amr.faithful.rewording import unknown_roles
+from fairseq_amr.faithful.system import Attempt, Costs, Proposal, Request, System
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
-from fairseq_amr.model import Hypothesis, Model, Request
-from fairseq_amr.plugin.drivers import driver_for
-from fairseq_amr.plugin.faithful import FaithfulSearch
-from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.cache_transition.derivation import describe_run
-from fairseq_amr.systems.neural.placement import place
+from fairseq_amr.nn.beam_search import beam_search
+from fairseq_amr.nn.constraints import SearchOptions
+from fairseq_amr.systems.neural.driver import Driver, Engine
 from fairseq_amr.systems.neural.storage import read_members
 
 _NODES_TIMES_BEAM_IN_A_BATCH = 12_000
+_WIDEST_RETRY = 32
 
 
-class NeuralModel(Model):
-    def __init__(self, path: Path, device: str | None) -> None:
+class NeuralSystem(System):
+    # A score is a mean over tokens, and rarely below -3. The other two costs are in nats.
+    costs = Costs(grave=10.0, slight=6.0, doubt=2.0)
+    attempts = (Attempt(widening=1, steering=1.0), Attempt(widening=2, steering=4.0))
+
+    def __init__(
+        self, driver: Driver, options: SearchOptions, device: str, engine: Engine = beam_search
+    ) -> None:
+        self.driver, self._options, self._device, self._engine = driver, options, device, engine
+        self._settings = driver.dictionary.settings
+        self.canonical = self._settings.canonical
+        self.full_stop = " ." if self._settings.lowercase else "."
+
+    @classmethod
+    def load(cls, path: Path, device: str | None) -> "NeuralSystem":
         members = read_members(path)
-        self._default_search = members[0].search
-        self._dictionary = members[0].dictionary
-        if members[0].kind.system == "parser":
+        kind, search = members[0].kind, members[0].search
+        if kind.system == "parser":
             raise ModelError(
                 f"{path}: is a parser, for `fairseq-amr parse`; it writes no sentences"
             )
-        self._networks = [member.build() for member in members]
-        for network in self._networks:
-            network.make_generation_fast_()
-        self._device = place(self._networks, device)
-        self._driver = driver_for(self._networks[0], self._dictionary, AmrGraphConfig())
-        self._canonical = self._dictionary.settings.canonical
-        self._full_stop = " ." if self._dictionary.settings.lowercase else "."
+        networks = [member.build() for member in members]
+        for network in networks:
+            device = network.prepare_for_search(device)
+        options = SearchOptions(beam=search.beam, lenpen=search.lenpen)
+        return cls(kind.driver_type(networks), options, str(device))
 
-    def _fits(self, graph: Graph) -> bool:
-        return self._driver.fits(self._dictionary.settings.relabelled(graph).graph)
+    def as_seen(self, graph: Graph) -> Graph:
+        return self._settings.relabelled(graph).graph
 
-    def _search(
-        self, parts: Sequence[Traced], request: Request
-    ) -> Iterator[tuple[int, list[Hypothesis]]]:
-        nbest, batch_size, networks = request.nbest, request.batch_size, self._networks
-        task = AmrGraphTask(AmrGraphConfig(faithful=request.faithful), self._dictionary)
-        beam = max(request.beam or self._default_search.beam, nbest)
-        search = Namespace(beam=beam, nbest=nbest, lenpen=self._default_search.lenpen)
-        generator = task.build_generator(networks, search)
-        seen = [part.then(self._dictionary.settings.relabelled) for part in parts]
-        dataset = task.driver.readable_inputs([each.graph for each in seen])
-        budget = max(_NODES_TIMES_BEAM_IN_A_BATCH // beam, 1)
-        for indices in dataset.batch_by_size(dataset.ordered_indices(), budget, batch_size):
-            if isinstance(generator, FaithfulSearch):
-                results = generator.search([seen[index].graph for index in indices], self._device)
-            else:
-                results = task.search(generator, networks, dataset.sample(indices, self._device))
-            for index, found in zip(indices, results, strict=True):
-                best = [self._hypothesis(each, parts[index], seen[index]) for each in found[:nbest]]
-                yield int(index), best
+    def fits(self, graph: Graph) -> bool:
+        return self.driver.fits(self.as_seen(graph))
 
-    def _hypothesis(self, found: dict[str, Any], part: Traced, seen: Traced) -> Hypothesis:
-        dictionary, derivation = self._dictionary, {}
-        if cache_size := self._networks[0].cache_size:
-            phrases = [(choice, dictionary.sentence(ids)) for choice, ids in found["phrases"]]
-            labels = {origin: part.graph.nodes[n].label for origin, n in part.numbers().items()}
-            derivation = describe_run(seen.then(self._driver.readable), labels, phrases, cache_size)
-        return Hypothesis(
-            dictionary.sentence(found["tokens"].tolist()),
-            float(found["score"]),
-            found["reached_limit"],
-            derivation,
-            unknown_roles=self._driver.unknown_roles(seen.graph),
-        )
+    def insistence(self, concept: str) -> float:
+        return self.driver.dictionary.insistence(concept)
 
-    def _combined(self, parts: list[Hypothesis]) -> tuple[float, dict[str, Any]]:
-        keys = parts[0].derivation
-        derivation = {key: [x for part in parts for x in part.derivation[key]] for key in keys}
-        return fmean(part.score for part in parts), derivation
+    def unknown_roles(self, graph: Graph) -> tuple[str, ...]:
+        return unknown_roles(self.as_seen(graph), self.driver.knows)
+
+    def propose(
+        self, graphs: Sequence[Graph], request: Request, attempt: Attempt
+    ) -> Iterator[tuple[int, Iterator[Proposal]]]:
+        beam = max(request.beam or self._options.beam, request.nbest)
+        beam = max(min(beam * attempt.widening, _WIDEST_RETRY), beam)
+        options = replace(self._options, beam=beam, steering=attempt.steering)
+        pairs = self.driver.readable_inputs(graphs)
+        for indices in pairs.batches(_NODES_TIMES_BEAM_IN_A_BATCH // beam, request.batch_size):
+            found = self.driver.search(pairs.batch(indices, self._device), options, self._engine)
+            yield from zip(indices, found, strict=True)
+
+    def combined(self, parts: Sequence[Proposal]) -> tuple[float, dict[str, Any]]:
+        derivation: dict[str, Any] = {}
+        for each in parts:
+            part: Traced = each.part  # type: ignore[assignment]
+            own = self.driver.derivation(each, part.then(self._settings.relabelled))
+            derivation = {key: derivation.get(key, []) + steps for key, steps in own.items()}
+        return fmean(each.score for each in parts), derivation

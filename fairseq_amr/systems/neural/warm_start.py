@@ -9,20 +9,21 @@ import torch
 from torch import Tensor
 
 from fairseq_amr.errors import ModelError
-from fairseq_amr.systems.neural.network import GraphModel
+from fairseq_amr.systems.neural.network import Network
 from fairseq_amr.systems.neural.storage import StoredModel
+from fairseq_amr.tokens.dictionary import UNK
 
 _DETACHABLE = "reconstruction."  # an auxiliary head, which no other weight depends on
 _SPREAD = 0.25  # of new words around the unknown one, as a share of a random start
 
 
-def warm_start(model: GraphModel, stored: StoredModel) -> None:
+def warm_start(model: Network, stored: StoredModel) -> None:
     """Load the stored weights into a model that has been started from scratch."""
-    old, new = stored.dictionary, model.encoder.dictionary
-    if not new.extends(old):
+    old, new = stored.dictionary, model.dictionary
+    if not (new.extends(old) and new.reads_like(old)):
         raise ModelError(
             f"{stored.source}: was trained with another dictionary than the data's; use "
-            "`fairseq-amr fine-tune`, or binarize with its own (fairseq-preprocess --srcdict)"
+            "`fairseq-amr fine-tune`, or prepare --like it and binarize with its --srcdict"
         )
     fresh = model.state_dict()
     weights = {name: each for name, each in fresh.items() if name.startswith(_DETACHABLE)}
@@ -31,7 +32,7 @@ def warm_start(model: GraphModel, stored: StoredModel) -> None:
         if tensor.shape == start.shape:
             weights[name] = tensor
         elif (len(tensor), len(start)) == (old.num_words, new.num_words):
-            rows = _word_rows(tensor, start[len(tensor) :], model.forerunners(old), old.unk())
+            rows = _word_rows(tensor, start[len(tensor) :], model.forerunners(old), UNK)
             weights[name] = torch.cat([tensor, rows])
         else:  # roles come first in every table that has them
             rows = start[old.num_roles : new.num_roles]

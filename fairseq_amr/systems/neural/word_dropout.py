@@ -9,31 +9,31 @@ from typing import Any
 
 import torch
 
+from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
 _MOST_OFTEN = 0.5
 
 
-class LabelHider:
+class WordDropout:
     def __init__(self, dictionary: GraphDictionary, strength: float) -> None:
-        """A label of n training pairs is hidden in `strength / (strength + n)` of them."""
+        """A label of n pairs is hidden with probability min(0.5, strength / (strength + n))."""
         counts = torch.tensor(dictionary.count[: dictionary.num_words])
         chances = (strength / (strength + counts)).clamp_max(_MOST_OFTEN)
         chances[: dictionary.nspecial] = 0
         self._chances = torch.cat([chances, torch.zeros(1)])  # the last is that of any slot
         self._dictionary = dictionary
 
-    def __call__(self, sample: dict[str, Any]) -> dict[str, Any]:
+    def __call__(self, batch: Batch) -> Batch:
         """A new batch for training. It needs whole words: one id a label."""
-        net_input, num_words = sample["net_input"], self._dictionary.num_words
-        graphs = net_input["graphs"]
+        graphs, num_words = batch.source, self._dictionary.num_words
         ids = graphs["copy_ids"]  # (graphs, nodes)
         first = (ids[:, :, None] == ids[:, None]).byte().argmax(2)  # node with the same label
         chances = self._chances.to(ids.device)[ids.clamp_max(num_words)]
         hidden = (torch.rand_like(chances) < chances).gather(1, first)
         slots = num_words + graphs["num_slots"] + first
 
-        def replaced(words: torch.Tensor) -> torch.Tensor:
+        def replaced(words: Any) -> torch.Tensor:
             named = (words[:, :, None] == ids[:, None]) & hidden[:, None]
             return torch.where(named.any(2), slots.gather(1, named.byte().argmax(2)), words)
 
@@ -43,8 +43,4 @@ class LabelHider:
             "pieces": graphs["pieces"].masked_fill(hidden[present], self._dictionary.unk()),
             "num_slots": graphs["num_slots"] + ids.size(1),
         }
-        previous = replaced(net_input["prev_output_tokens"])
-        return sample | {
-            "net_input": net_input | {"graphs": graphs, "prev_output_tokens": previous},
-            "model_target": replaced(sample["model_target"]),
-        }
+        return Batch(batch.examples, graphs, replaced(batch.previous), replaced(batch.target))

@@ -18,7 +18,7 @@ from fairseq_amr.graph.graph import Node
 from fairseq_amr.graph.line import ROLE
 from fairseq_amr.systems.parser.growth import Growth, Move, stem_and_kind
 from fairseq_amr.systems.parser.word_cues import Word, read_words
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, UNK, GraphDictionary
 
 CUE_BUCKETS = 2048
 MOST_WORDS = 200
@@ -46,7 +46,7 @@ class MoveBatch(TypedDict):
     trails: Tensor  # (batch, moves + 1, depth) before each move, and at the end
 
 
-class Lexicon:
+class StemIds:
     def __init__(self, dictionary: GraphDictionary) -> None:
         self.dictionary = dictionary
         self.roles = dictionary.symbols[dictionary.indices[ROLE] :]
@@ -64,10 +64,10 @@ class Lexicon:
         self.senses = [(self._ids[stem], kind) for stem, kind in split.values()]
 
     def id_of(self, stem: str) -> int:
-        return self._ids.get(stem, self.dictionary.unk())
+        return self._ids.get(stem, UNK)
 
     def word_table(self, words: Sequence[Word]) -> Table:
-        pad = self.dictionary.pad()
+        pad = PAD
         rows = [
             [
                 self._ids.get(word.text.lower()) or self.id_of(word.text),

@@ -12,17 +12,17 @@ from typing import Any, NamedTuple
 
 import torch
 import torch.nn.functional as F
-from fairseq.models import FairseqDecoder
 from torch import Tensor, nn
 
 from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.nn.embedding import WordEmbedding
 from fairseq_amr.nn.linear import linear
 from fairseq_amr.nn.mixture import IMPOSSIBLE, Likelihood
-from fairseq_amr.systems.parser.batch import Lexicon, MoveBatch
+from fairseq_amr.systems.parser.batch import MoveBatch, StemIds
 from fairseq_amr.systems.parser.encoder import Reading
 from fairseq_amr.systems.parser.growth import NUM_KINDS, PLAIN, SAID_HERE
 from fairseq_amr.systems.parser.word_cues import NUM_FORMS
+from fairseq_amr.tokens.dictionary import PAD, UNK
 
 _DISTANCES = (-12, -7, -4, -3, -2, -1, 0, 1, 2, 3, 4, 5, 8, 13)  # each is the least of its class
 _NUM_DISTANCES = len(_DISTANCES) + 1
@@ -56,18 +56,19 @@ class Frontier(NamedTuple):
     uses: Tensor  # (rows, steps, words)
 
 
-class PointerDecoder(FairseqDecoder):
+class PointerDecoder(nn.Module):
     def __init__(
-        self, lexicon: Lexicon, embedding: WordEmbedding, *, width: int, dim: int, dropout: float
+        self, stem_ids: StemIds, embedding: WordEmbedding, *, width: int, dim: int, dropout: float
     ) -> None:
-        super().__init__(lexicon.dictionary)
-        self.lexicon, self.dim = lexicon, dim
+        super().__init__()
+        self.dictionary = stem_ids.dictionary
+        self.stem_ids, self.dim = stem_ids, dim
         num_words, embed_dim = embedding.table.shape
         self.embedding = embedding
         self.dropout = Dropout(dropout)
         self.views = linear(width, 3 * dim + _NUM_USES)
         self.top = nn.Parameter(torch.randn(dim))
-        self.roles = _embedding(len(lexicon.roles), dim)
+        self.roles = _embedding(len(stem_ids.roles), dim)
         self.kinds = _embedding(NUM_KINDS, dim)
         self.lstm = nn.LSTM(dim, dim, batch_first=True)
         self.as_relative = linear(dim, 4 * dim)
@@ -80,12 +81,14 @@ class PointerDecoder(FairseqDecoder):
         self.stem_bias = nn.Parameter(torch.full((num_words,), -3.0))
         self.said = _embedding(SAID_HERE + 1, 2 * dim)
         self.detail_hidden = linear(4 * dim, 2 * dim)
-        self.detail_output = linear(2 * dim, len(lexicon.roles) + NUM_KINDS + 1)
+        self.detail_output = linear(2 * dim, len(stem_ids.roles) + NUM_KINDS + 1)
         # Plain attributes: they follow from the dictionary, and are not stored with the weights.
         self._is_stem = torch.zeros(num_words, dtype=torch.bool)
-        self._is_stem[[self.dictionary.unk(), *lexicon.stems]] = True
+        self._is_stem[[UNK, *stem_ids.stems]] = True
         self._has_sense = torch.zeros(num_words, NUM_KINDS, dtype=torch.bool)
-        self._has_sense[torch.tensor(lexicon.senses, dtype=torch.long).view(-1, 2).unbind(1)] = True
+        self._has_sense[torch.tensor(stem_ids.senses, dtype=torch.long).view(-1, 2).unbind(1)] = (
+            True
+        )
 
     def pointers(self, reading: Reading) -> Pointers:
         keys, as_node, as_child, by_uses = self.views(reading.states).split(self.dim, dim=2)
@@ -147,11 +150,11 @@ class PointerDecoder(FairseqDecoder):
         output = self.stem_output(self.dropout(F.relu(self.stem_hidden(edges))))
         query, by_place = output.tensor_split([-NUM_FORMS], dim=1)
         generated = F.linear(query, self.embedding.table).float()
-        known = forms.masked_fill(hidden[:, None], self.dictionary.unk())
+        known = forms.masked_fill(hidden[:, None], UNK)
         copied = by_place + generated.gather(1, known)
         banned = (~self._is_stem).to(forms.device).expand_as(generated).scatter(1, forms, True)
-        banned[:, self.dictionary.unk()] = False
-        banned = torch.cat([banned, forms == self.dictionary.pad()], dim=1)
+        banned[:, UNK] = False
+        banned = torch.cat([banned, forms == PAD], dim=1)
         scores = torch.cat([generated + self.stem_bias, copied], dim=1)
         return scores.masked_fill(banned, IMPOSSIBLE).log_softmax(1)
 
@@ -169,7 +172,7 @@ class PointerDecoder(FairseqDecoder):
         words, kinds, made = moves["words"], moves["kinds"], moves["labels"] > 0
         is_copy = moves["labels"] >= self.dictionary.num_words
         hidden = pointers.hidden.gather(1, words)
-        stems = moves["stems"].masked_fill(is_copy & hidden, self.dictionary.unk())
+        stems = moves["stems"].masked_fill(is_copy & hidden, UNK)
         at_words = pointers.as_node.gather(1, words[..., None].expand(-1, -1, self.dim))
         nodes = self.node(at_words, stems, kinds, moves["roles"])
         nodes = self.dropout(torch.cat([self.top.expand(len(nodes), 1, -1), nodes], dim=1))

@@ -1,79 +1,117 @@
-"""For the parser, which reads the sentences of binarized pairs and says their graphs."""
+"""The parser reads the sentences of binarized pairs, and says their graphs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor
+import torch.nn.functional as F
 
 from fairseq_amr.english.words import split_words
 from fairseq_amr.errors import AmrError, InputError
-from fairseq_amr.graph.line import encode_line
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.line import decode_line, encode_line
 from fairseq_amr.graph.values import with_legal_values
-from fairseq_amr.plugin.search import Hypotheses
-from fairseq_amr.systems.neural.driver import Driver, Split, refuse_flags
-from fairseq_amr.systems.parser.pairs import ParserDataset
-from fairseq_amr.systems.parser.search import Parse, ParserSearch
-from fairseq_amr.tokens.dictionary import GraphDictionary
-
-_UNSUPPORTED = (
-    *("sampling", "score_reference", "prefix_size", "no_repeat_ngram_size", "temperature"),
-    *("min_len", "max_len_a", "max_len_b", "unnormalized", "diverse_beam_groups", "diversity_rate"),
+from fairseq_amr.nn.constraints import SearchOptions
+from fairseq_amr.nn.graph_batch import Batch
+from fairseq_amr.systems.neural.driver import Driver, Said
+from fairseq_amr.systems.neural.pairs import Example, Pairs, Split
+from fairseq_amr.systems.parser.batch import (
+    MOST_WORDS,
+    StemIds,
+    Table,
+    move_batch,
+    word_batch,
+    words_of,
 )
+from fairseq_amr.systems.parser.growth import moves_of
+from fairseq_amr.systems.parser.search import Parse, ParserSearch
+from fairseq_amr.systems.parser.word_cues import NUM_FORMS, Word
+from fairseq_amr.tokens.dictionary import EOS, PAD
+
+_MOST_WORDS_IN_A_TOKEN = 8  # a label such as "rock-and-roll" is one token
+
+
+@dataclass(frozen=True)
+class ParserExample(Example):
+    words: list[Word]
+    is_cut: bool
+    word_table: Table
+    move_table: tuple[Table, Table] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParsedGraph(Said):
+    graph: Graph
+
+
+class ParserPairs(Pairs):
+    """An example's source is the sentence. Sizes, limits and batching are the generator's."""
+
+    def __init__(self, split: Split, stems: StemIds, *, has_graphs: bool = True) -> None:
+        super().__init__(split, stems.dictionary)
+        self._stems, self._has_graphs = stems, has_graphs
+
+    def collate(self, examples: Sequence[Any]) -> Batch:
+        words = word_batch([each.word_table for each in examples], NUM_FORMS, PAD)
+        if not self._has_graphs:
+            return Batch(examples, words)
+        moves = move_batch([each.move_table for each in examples])
+        steps = F.pad(moves["labels"] > 0, (1, 0), value=True)  # the moves, and the end
+        return Batch(examples, words, moves, torch.where(steps, EOS, PAD))
+
+    def _example(self, index: int) -> ParserExample:
+        line, sentence = self._ids(index)
+        # Split anew: `prepare` keeps the graph's labels whole, which would give them away.
+        words = words_of(self.dictionary.sentence(sentence or []))
+        words, is_cut = words[:MOST_WORDS], len(words) > MOST_WORDS
+        moves = None
+        if self._has_graphs:
+            graph = decode_line(self.dictionary.tokens(line))
+            moves = self._stems.move_table(moves_of(graph, [word.text for word in words]), words)
+        table, target = self._stems.word_table(words), line if self._has_graphs else None
+        return ParserExample(index, sentence or [], target, words, is_cut, table, moves)
+
+    def _is_cut(self, index: int) -> bool:
+        sentence = self._ids(index)[1] or []  # splitting every sentence would be slow
+        return len(sentence) * _MOST_WORDS_IN_A_TOKEN > MOST_WORDS and (
+            len(words_of(self.dictionary.sentence(sentence))) > MOST_WORDS
+        )
 
 
 class ParserDriver(Driver):
-    def __init__(self, model: Any, dictionary: GraphDictionary, cfg: Any) -> None:
-        super().__init__(model, dictionary, cfg)
-        self._lexicon = model.decoder.lexicon
+    unsupported = (
+        *("sampling", "score_reference", "prefix_size", "no_repeat_ngram_size", "temperature"),
+        *("min_len", "max_len_a", "max_len_b", "diverse_beam_groups", "diversity_rate"),
+    )
 
-    def dataset(self, split: Split) -> ParserDataset:
+    def __init__(self, networks: Sequence[Any]) -> None:
+        super().__init__(networks)
+        if len(networks) > 1:
+            raise AmrError("parsers cannot form an ensemble")
+        self._stems = networks[0].decoder.stem_ids
+
+    def pairs(self, split: Split) -> ParserPairs:
         if split.sentences is None:
-            raise InputError("no binarized sentences to parse", str(split.prefix))
-        return ParserDataset(
-            split.sentences,
-            split.graphs,
-            self._lexicon,
-            shuffle=split.training,
-            max_nodes=split.max_nodes,
-            max_words=split.max_words,
-        )
+            raise InputError("there are no binarized sentences to parse")
+        return ParserPairs(split, self._stems)
 
-    def inputs(self, sources: Sequence[Tensor]) -> ParserDataset:
-        return ParserDataset(sources, None, self._lexicon)
+    def inputs(self, sources: Sequence[Any]) -> ParserPairs:
+        return ParserPairs(Split(graphs=sources, sentences=sources), self._stems, has_graphs=False)
 
-    def source(self, line: str) -> Tensor:
+    def source(self, line: str) -> list[int]:
         return self.dictionary.encode_tokens(split_words(line))
 
-    def generator(self, models: list[Any], args: Any, **options: Any) -> ParserSearch:
-        refuse_flags(args, _UNSUPPORTED, "the parser")
-        if len(models) > 1:
-            raise AmrError("parsers cannot form an ensemble")
-        beam, lenpen = getattr(args, "beam", 5), getattr(args, "lenpen", 1)
-        return ParserSearch(models[0], beam=beam, lenpen=lenpen)
+    def search(self, batch: Batch, options: SearchOptions, engine: Any = None) -> list[Any]:
+        """It has a search of its own, so it needs no engine."""
+        search = ParserSearch(self.networks[0], beam=options.beam, lenpen=options.lenpen)
+        results = search.parse(batch.source, [example.words for example in batch.examples])
+        return list(map(self._graphs, results, batch.examples))
 
-    def search(
-        self,
-        generator: Any,
-        models: list[Any],
-        sample: dict[str, Any],
-        prefix_tokens: Tensor | None = None,
-    ) -> Hypotheses:
-        """Each hypothesis has its `graph` too."""
-        results = generator.parse(sample["net_input"]["words"], sample["words"])
-        return [
-            [self._hypothesis(parse, is_cut) for parse in parses]
-            for parses, is_cut in zip(results, sample["is_cut"], strict=True)
-        ]
-
-    def _hypothesis(self, parse: Parse, is_cut: bool) -> dict[str, Any]:
-        graph = with_legal_values(parse.growth.graph())
-        tokens = self.dictionary.encode_tokens(encode_line(graph))
-        return {
-            "graph": graph,
-            "tokens": tokens,
-            "score": parse.score,
-            "positional_scores": torch.full(tokens.shape, parse.score),
-            "alignment": None,
-            "reached_limit": parse.reached_limit or is_cut,
-        }
+    def _graphs(self, parses: list[Parse], example: ParserExample) -> Iterator[ParsedGraph]:
+        for growth, score, reached_limit in parses:
+            graph = with_legal_values(growth.graph())
+            tokens = self.dictionary.encode_tokens(encode_line(graph))
+            limited = reached_limit or example.is_cut
+            found = {"score": score, "scores": [score], "reached_limit": limited}
+            yield ParsedGraph(sentence="", tokens=tokens, graph=graph, **found)  # type: ignore[arg-type]

@@ -4,13 +4,13 @@ from typing import NamedTuple
 
 import torch
 import torch.nn.functional as F
-from fairseq.models import FairseqEncoder
 from torch import Tensor, nn
 
 from fairseq_amr.nn.bilstm import BiLstm
+from fairseq_amr.nn.decoder import Encoder
 from fairseq_amr.nn.embedding import WordEmbedding
 from fairseq_amr.systems.parser.batch import CUE_BUCKETS, WordBatch
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, UNK, GraphDictionary
 
 _CUE_GAIN = 5.0  # so that cues are learned about as fast as words
 
@@ -22,7 +22,7 @@ class Reading(NamedTuple):
     hidden: Tensor  # (sentences, words) those that training passes off as unknown
 
 
-class WordEncoder(FairseqEncoder):
+class WordEncoder(Encoder):
     def __init__(
         self,
         dictionary: GraphDictionary,
@@ -41,11 +41,11 @@ class WordEncoder(FairseqEncoder):
 
     def forward(self, words: WordBatch) -> Reading:
         known = words["known"]
-        present = known[..., 0] != self.dictionary.pad()
+        present = known[..., 0] != PAD
         hidden = torch.zeros_like(present)
         if self.training:
             hidden = torch.rand(present.shape, device=present.device) < self.word_dropout
-        known = known.masked_fill(hidden[..., None], self.dictionary.unk())
+        known = known.masked_fill(hidden[..., None], UNK)
         cues = F.embedding_bag(words["cues"].flatten(0, 1), self.cues, mode="sum")
         inputs = self.embedding(known).mean(2) + _CUE_GAIN * cues.unflatten(0, present.shape)
         return Reading(self.reader(inputs, present), present, words["forms"], hidden)

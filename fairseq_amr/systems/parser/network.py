@@ -3,26 +3,25 @@
 from dataclasses import dataclass
 from typing import Any, ClassVar
 
-from fairseq.dataclass import FairseqDataclass
-from fairseq.models import register_model
 from torch import Tensor
 
 from fairseq_amr.errors import ModelError
 from fairseq_amr.nn.decoder import Scored
 from fairseq_amr.nn.embedding import WordEmbedding
 from fairseq_amr.systems.neural.config import check_sizes, option, with_default
-from fairseq_amr.systems.neural.network import GraphModel
-from fairseq_amr.systems.parser.batch import Lexicon, MoveBatch, WordBatch
+from fairseq_amr.systems.neural.network import Network
+from fairseq_amr.systems.parser.batch import MoveBatch, StemIds, WordBatch
 from fairseq_amr.systems.parser.decoder import PointerDecoder
+from fairseq_amr.systems.parser.driver import ParserDriver
 from fairseq_amr.systems.parser.encoder import WordEncoder
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import UNK, GraphDictionary
 from fairseq_amr.tokens.settings import Settings
 
 _WORD_DROPOUT = 0.15
 
 
 @dataclass
-class ParserConfig(FairseqDataclass):
+class ParserConfig:
     encoder_embed_dim: int = with_default("encoder_embed_dim", 100)
     model_dim: int = with_default("model_dim", 128)
     encoder_layers: int = option(2, "layers of the BiLSTM")
@@ -30,10 +29,10 @@ class ParserConfig(FairseqDataclass):
     encoder_embed_path: str = with_default("encoder_embed_path", "")
 
 
-@register_model("parser", dataclass=ParserConfig)
-class Parser(GraphModel):
+class Parser(Network):
     system = "parser"
     config_type: ClassVar[Any] = ParserConfig
+    driver_type = ParserDriver
 
     def __init__(self, config: ParserConfig, dictionary: GraphDictionary) -> None:
         settings = dictionary.settings
@@ -47,9 +46,7 @@ class Parser(GraphModel):
             )
         check_sizes(config)
         dim, dropout = config.model_dim, config.dropout
-        embedding = WordEmbedding(
-            dictionary.num_words, config.encoder_embed_dim, dim, dictionary.unk()
-        )
+        embedding = WordEmbedding(dictionary.num_words, config.encoder_embed_dim, dim, UNK)
         encoder = WordEncoder(
             dictionary,
             embedding,
@@ -59,23 +56,16 @@ class Parser(GraphModel):
             word_dropout=_WORD_DROPOUT if dropout else 0,
         )
         decoder = PointerDecoder(
-            Lexicon(dictionary), embedding, width=encoder.reader.width, dim=dim, dropout=dropout
+            StemIds(dictionary), embedding, width=encoder.reader.width, dim=dim, dropout=dropout
         )
-        self._assemble(config, dictionary, encoder, decoder)
+        super().__init__(config, encoder, decoder)
 
     def forerunners(self, earlier: GraphDictionary) -> list[int]:
         """A new word may take over as the stem of a sense that the parser knew."""
-        stems, lexicon = self.decoder.lexicon.stems, Lexicon(earlier)
+        stems, stem_ids = self.decoder.stem_ids.stems, StemIds(earlier)
         added = range(earlier.num_words, self.decoder.dictionary.num_words)
-        return [lexicon.id_of(stems[n]) if n in stems else earlier.unk() for n in added]
+        return [stem_ids.id_of(stems[n]) if n in stems else UNK for n in added]
 
-    def forward(  # type: ignore[override]
-        self,
-        src_tokens: Tensor,
-        src_lengths: Tensor,
-        words: WordBatch,
-        moves: MoveBatch,
-        target: Tensor | None = None,
-    ) -> Scored:
-        """The `moves` are the true target, so `target` is not read."""
-        return Scored(self.decoder(moves, self.encoder(words)))
+    def forward(self, source: WordBatch, previous: MoveBatch, target: Tensor) -> Scored:
+        """The moves are the true target, so `target` is not read."""
+        return Scored(self.decoder(previous, self.encoder(source)))

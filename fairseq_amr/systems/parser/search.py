@@ -27,6 +27,7 @@ from fairseq_amr.systems.parser.growth import (
     Move,
 )
 from fairseq_amr.systems.parser.word_cues import Word
+from fairseq_amr.tokens.dictionary import UNK
 
 _MOVES_PER_WORD, _SPARE_MOVES = 2, 10
 _MOST_DEPTH = 30
@@ -58,14 +59,12 @@ class _Choice(NamedTuple):
 
 class ParserSearch:
     def __init__(self, model: Any, *, beam: int, lenpen: float) -> None:
-        self._model, self._decoder, self._lexicon = model, model.decoder, model.decoder.lexicon
+        self._model, self._decoder, self._stem_ids = model, model.decoder, model.decoder.stem_ids
         self._beam, self._lenpen = beam, lenpen
-        self.eos = self._lexicon.dictionary.eos()  # the stock commands ask for it
 
     @torch.inference_mode()
     def parse(self, batch: WordBatch, sentences: Sequence[Sequence[Word]]) -> list[list[Parse]]:
         """For each sentence, its parses, best first."""
-        self._model.eval()
         run = self._decoder.start(self._model.encoder(batch))
         live = [_Partial(index, Growth(), 0.0) for index in range(len(sentences))]
         ended: list[list[Parse]] = [[] for _ in sentences]
@@ -89,7 +88,7 @@ class ParserSearch:
                 edges, run.pointers.forms[rows, words], run.pointers.hidden[rows, words]
             )
             stems = self._name(of_stems, choices, live, sentences)
-            ids = run.tensor([self._lexicon.id_of(stem) for stem, _ in stems])
+            ids = run.tensor([self._stem_ids.id_of(stem) for stem, _ in stems])
             live, kinds, roles = self._attach(edges, ids, stems, choices, live)
             run.advance(rows, words, ids, kinds, roles)
         return [sorted(each, key=lambda parse: -parse.score)[: self._beam] for each in ended]
@@ -137,8 +136,8 @@ class ParserSearch:
         sentences: Sequence[Sequence[Word]],
     ) -> list[tuple[str, float]]:
         """Each choice's best stem that neither its parent nor a sibling has at that word."""
-        dictionary = self._lexicon.dictionary
-        scores[:, dictionary.unk()] = IMPOSSIBLE
+        dictionary = self._stem_ids.dictionary
+        scores[:, UNK] = IMPOSSIBLE
         best, labels = (each.tolist() for each in scores.topk(_STEMS_TRIED, dim=1))
         stems = []
         for (row, depth, word, _), gains, ids in zip(choices, best, labels, strict=True):
@@ -147,7 +146,7 @@ class ParserSearch:
             taken = {move.stem for move in near if move.word == word}
             forms = sentences[sentence][word].forms
             offered = (
-                (self._lexicon.stems.get(index) or forms[index - dictionary.num_words], gain)
+                (self._stem_ids.stems.get(index) or forms[index - dictionary.num_words], gain)
                 for index, gain in zip(ids, gains, strict=True)
                 if gain > IMPOSSIBLE / 2
             )
@@ -172,7 +171,7 @@ class ParserSearch:
         if is_root:
             of_kinds[:, CONSTANT] = IMPOSSIBLE
         filled = [
-            (place, self._lexicon.dictionary.role_id(move.role))
+            (place, self._stem_ids.dictionary.role_id(move.role))
             for place, choice in enumerate(choices)
             for move in live[choice.row].growth.children(choice.depth)
             if _ONCE_A_PARENT.fullmatch(move.role)
@@ -187,7 +186,7 @@ class ParserSearch:
             pairs, kinds.tolist(), roles.tolist(), gains, strict=True
         ):
             sentence, growth, _ = live[choice.row]
-            name = self._lexicon.roles[role] if role else _FALLBACK_ROLE
+            name = self._stem_ids.roles[role] if role else _FALLBACK_ROLE
             growth = growth.after(Move(choice.depth, choice.word, stem, kind, name))
             grown.append(_Partial(sentence, growth, choice.score + named + gain))
         return grown, kinds, roles

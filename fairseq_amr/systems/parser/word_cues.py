@@ -78,7 +78,7 @@ def _word(text: str) -> Word:
 
 
 def _base(word: str) -> str:
-    """The word that this one is derived from, if the lexicon has a likely one.
+    """The word that this one is derived from, if the stem_ids has a likely one.
 
     >>> [_base(word) for word in ("happily", "swimmer", "adoration", "otter")]
     ['happy', 'swim', 'adore', '']

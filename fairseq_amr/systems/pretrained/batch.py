@@ -1,4 +1,4 @@
-"""Outlines of graphs in a pretrained model's ids, with the edges between their nodes."""
+"""Linearised graphs in a pretrained model's ids, with the edges between their nodes."""
 
 from collections.abc import Sequence
 from itertools import accumulate, chain
@@ -8,9 +8,9 @@ import torch
 from torch import Tensor
 
 from fairseq_amr.nn.graph_batch import padded
-from fairseq_amr.systems.pretrained.linearization import Item
-from fairseq_amr.systems.pretrained.subwords import EOS, PAD, StandIns, Subwords
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.systems.pretrained.linearization import Mention
+from fairseq_amr.systems.pretrained.subwords import StandIns, Subwords
+from fairseq_amr.tokens.dictionary import EOS, PAD, GraphDictionary
 
 MOST_TOKENS = 1024  # BART has no more positions, and attention costs the square of it
 MOST_CLIMB = 7
@@ -36,25 +36,30 @@ class SubwordGraph(NamedTuple):
     cut: bool  # it was too long, and its end is missing
 
 
-def spell_outline(
-    items: Sequence[Item], stand_ins: StandIns, subwords: Subwords, dictionary: GraphDictionary
+def spell_mentions(
+    mentions: Sequence[Mention],
+    stand_ins: StandIns,
+    subwords: Subwords,
+    dictionary: GraphDictionary,
 ) -> SubwordGraph:
     ids, owners = [*subwords.opening], [-1] * len(subwords.opening)
     marks, role_pieces, edges = [], [], []
     cut = False
-    for item in items:
-        own = subwords.encode(item.text, stand_ins) if item.text else []
-        own = [subwords.unk()] * bool(item.role) + own
+    for mention in mentions:
+        own = subwords.encode(mention.text, stand_ins) if mention.text else []
+        own = [subwords.unk_id] * bool(mention.role) + own
         if cut := len(ids) + len(own) >= MOST_TOKENS:
             break
-        if item.edge:
-            role = dictionary.role_id(item.edge.role)
-            edges.append((item.edge.source, role, item.edge.target))
-            if item.role:
-                marks.append((len(ids), role, min(item.climb, MOST_CLIMB), int(item.repeated)))
-                role_pieces.append(subwords.encode(item.role[1:].replace("-", " "), {}))
+        if mention.edge:
+            role = dictionary.role_id(mention.edge.role)
+            edges.append((mention.edge.source, role, mention.edge.target))
+            if mention.role:
+                marks.append(
+                    (len(ids), role, min(mention.climb, MOST_CLIMB), int(mention.repeated))
+                )
+                role_pieces.append(subwords.encode(mention.role[1:].replace("-", " "), {}))
         ids += own
-        owners += [item.node] * len(own)
+        owners += [mention.node] * len(own)
     return SubwordGraph([*ids, EOS], [*owners, -1], marks, role_pieces, edges, cut)
 
 

@@ -19,9 +19,9 @@ from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.grounding.sayings import sayings
 from fairseq_amr.systems.neural.guide import STOPS, Weights
-from fairseq_amr.systems.pretrained.linearization import outline
-from fairseq_amr.systems.pretrained.subwords import EOS, StandIns, Subwords
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.systems.pretrained.linearization import linearize
+from fairseq_amr.systems.pretrained.subwords import StandIns, Subwords
+from fairseq_amr.tokens.dictionary import EOS, GraphDictionary
 
 _ANYWHERE = -1
 # Beyond this nothing is owed, since each step would be slow.
@@ -61,7 +61,7 @@ class _Account:
         self._sequels = list(map(self._sequels_of, self._items))
         self.total = sum(self._rewards)
         # A label that is no item, such as a web address, may still be copied in peace.
-        labels = [subwords.encode(item.text, stand_ins) for item in outline(graph)]
+        labels = [subwords.encode(item.text, stand_ins) for item in linearize(graph)]
         self._copyable = Counter(chain.from_iterable(labels))
         self.joins = set(chain.from_iterable(map(pairwise, labels)))
 

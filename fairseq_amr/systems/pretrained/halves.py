@@ -4,8 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
-from fairseq_amr.nn.decoder import Decoder, IncrementalState
-from fairseq_amr.nn.encoders.base import Encoder
+from fairseq_amr.nn.decoder import Decoder, Encoder, IncrementalState
 from fairseq_amr.nn.graph_layer import Edges, Incidence
 from fairseq_amr.nn.history import History
 from fairseq_amr.nn.memory import Memory
@@ -13,13 +12,12 @@ from fairseq_amr.systems.pretrained.adapter import Structure
 from fairseq_amr.systems.pretrained.batch import MOST_CLIMB, SubwordBatch
 from fairseq_amr.systems.pretrained.parts import Parts
 from fairseq_amr.systems.pretrained.subword_output import SubwordSoftmax
-from fairseq_amr.systems.pretrained.subwords import PAD
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, GraphDictionary
 
 _MARK_GAIN = 4.0  # lets the marks keep up with the adapters under one learning rate
 
 
-class OutlineEncoder(Encoder):
+class SubwordEncoder(Encoder):
     """A role's embedding is the mean of its name's subwords, plus learned marks."""
 
     def __init__(self, dictionary: GraphDictionary, parts: Parts, graph_dim: int) -> None:
@@ -33,7 +31,7 @@ class OutlineEncoder(Encoder):
         self.register_buffer("mark_scale", _MARK_GAIN * parts.words.weight.detach()[::16].std())
         self.roles = nn.Embedding(dictionary.num_roles, graph_dim) if graph_dim else None
 
-    def forward(self, src_tokens: Tensor, src_lengths: Tensor, graphs: SubwordBatch) -> Memory:
+    def forward(self, graphs: SubwordBatch) -> Memory:
         ids = graphs["copy_ids"]
         present = ids != PAD
         states = self.stack.enter(self.embed(graphs))  # (graphs, length, dim)

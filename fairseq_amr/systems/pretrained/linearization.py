@@ -5,7 +5,7 @@ climbed to reach it and whether its target has been met before. Labels are writt
 
 >>> from fairseq_amr.graph.line import decode_line
 >>> line = "( give-up :ARG0 ( person :name ( name :op1 Ada :op2 King ) ) :polarity - )"
->>> [(item.role, item.climb, item.text) for item in outline(decode_line(line.split()))]
+>>> [(mention.role, mention.climb, mention.text) for mention in linearize(decode_line(line.split()))]
 ... # doctest: +NORMALIZE_WHITESPACE
 [('', 0, 'give up'), (':ARG0', 0, 'person'), (':name', 0, ''), ('', 0, 'Ada'), ('', 0, 'King'),
  (':polarity', 2, 'not')]
@@ -17,7 +17,7 @@ from fairseq_amr.graph.graph import Edge, Graph, Node
 from fairseq_amr.graph.roles import in_numeric_order
 
 
-class Item(NamedTuple):
+class Mention(NamedTuple):
     """One mention of a node."""
 
     node: int
@@ -29,21 +29,21 @@ class Item(NamedTuple):
     in_name: bool = False
 
 
-def outline(graph: Graph) -> list[Item]:
+def linearize(graph: Graph) -> list[Mention]:
     graph = Graph.rooted(graph.nodes, in_numeric_order(graph.edges))
     names = _plain_names(graph)
-    items = [Item(0, _wording(graph.nodes[0], ""))]
+    mentions = [Mention(0, _wording(graph.nodes[0], ""))]
     depths, depth = {0: 0}, 0
     for _, edge, new in graph.walk():
         source, role, target = edge
         text = "" if new and target in names else _wording(graph.nodes[target], role)
         if source in names:
-            items.append(Item(target, text, edge, in_name=True))
+            mentions.append(Mention(target, text, edge, in_name=True))
             continue
-        items.append(Item(target, text, edge, role, depth - depths[source], repeated=not new))
+        mentions.append(Mention(target, text, edge, role, depth - depths[source], repeated=not new))
         depth = depths[source] + 1
         depths.setdefault(target, depth)
-    return items
+    return mentions
 
 
 def _plain_names(graph: Graph) -> set[int]:

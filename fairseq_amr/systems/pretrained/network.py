@@ -8,8 +8,6 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
-from fairseq.dataclass import FairseqDataclass
-from fairseq.models import register_model
 from torch import Tensor, nn
 
 from fairseq_amr.errors import ModelError
@@ -17,10 +15,11 @@ from fairseq_amr.graph.line import is_word
 from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.systems.neural.config import check_choice, one_of, option
 from fairseq_amr.systems.neural.hub import open_base
-from fairseq_amr.systems.neural.network import GraphModel
+from fairseq_amr.systems.neural.network import Network
 from fairseq_amr.systems.pretrained import int8
 from fairseq_amr.systems.pretrained.adapter import GRAPH_HEADS, Adapter, Messages
-from fairseq_amr.systems.pretrained.halves import OutlineEncoder, SubwordDecoder
+from fairseq_amr.systems.pretrained.driver import PretrainedDriver
+from fairseq_amr.systems.pretrained.halves import SubwordDecoder, SubwordEncoder
 from fairseq_amr.systems.pretrained.parts import Parts
 from fairseq_amr.systems.pretrained.subwords import Subwords
 from fairseq_amr.tokens.dictionary import GraphDictionary
@@ -34,7 +33,7 @@ _SAMPLED_WEIGHTS = 256  # of each tensor, for the base's fingerprint
 
 
 @dataclass
-class PretrainedConfig(FairseqDataclass):
+class PretrainedConfig:
     base_model: str = option("google-t5/t5-small", "a T5 or BART: its name on the hub, or a folder")
     base_revision: str = option("", "its branch, tag or commit (default: the latest)")
     tuning: str = option("graph_adapters", f"what is trained: {one_of(_TUNINGS)}")
@@ -45,12 +44,12 @@ class PretrainedConfig(FairseqDataclass):
     int8_base: bool = option(False, "train with the frozen weights in 8 bits, if this CPU gains")
 
 
-@register_model("pretrained", dataclass=PretrainedConfig)
-class Pretrained(GraphModel):
+class Pretrained(Network):
     """Frozen weights are buffers outside the state dict, so no checkpoint or folder holds them."""
 
     system = "pretrained"
     config_type: ClassVar[Any] = PretrainedConfig
+    driver_type = PretrainedDriver
 
     def __init__(self, config: PretrainedConfig, dictionary: GraphDictionary) -> None:
         _check(config, dictionary)
@@ -68,8 +67,8 @@ class Pretrained(GraphModel):
         if config.shortlist:
             parts.output.shortlist = _subwords_of(dictionary, subwords)
 
-        encoder = OutlineEncoder(dictionary, parts, graph_dim)
-        self._assemble(config, dictionary, encoder, SubwordDecoder(dictionary, parts))
+        encoder = SubwordEncoder(dictionary, parts, graph_dim)
+        super().__init__(config, encoder, SubwordDecoder(dictionary, parts))
         self.subwords = subwords
         for name, value in (
             ("base_fingerprint", fingerprint),
@@ -83,22 +82,21 @@ class Pretrained(GraphModel):
         if self.config.int8_base and not int8.is_fast():
             logger.info("--int8-base has no effect here: it needs a CPU with AVX-512 VNNI")
 
-    def upgrade_state_dict(self, state_dict: dict[str, Tensor]) -> None:
-        super().upgrade_state_dict(state_dict)
-        stored = state_dict.get("base_fingerprint")
+    def check_weights(self, weights: dict[str, Tensor]) -> None:
+        super().check_weights(weights)
+        stored = weights.get("base_fingerprint")
         if stored is None or stored.tolist() != self.base_fingerprint.tolist():
-            commit = _commit_in(state_dict)
+            commit = _commit_in(weights)
             raise ModelError(
                 f"these weights were trained on another base model than {self.config.base_model}"
                 + (f" as it is now; theirs has --base-revision {commit}" if commit else "")
             )
 
-
-def pinned(options: Mapping[str, Any], weights: Mapping[str, Tensor]) -> dict[str, Any]:
-    """A checkpoint's options, naming its base in a way that holds at any later time and place."""
-    if commit := _commit_in(weights):
-        return {**options, "base_revision": commit}
-    return {**options, "base_model": str(Path(options["base_model"]).resolve())}
+    @classmethod
+    def pinned(cls, options: dict[str, Any], weights: Mapping[str, Tensor]) -> dict[str, Any]:
+        if commit := _commit_in(weights):
+            return {**options, "base_revision": commit}
+        return {**options, "base_model": str(Path(options["base_model"]).resolve())}
 
 
 def _commit_in(weights: Mapping[str, Tensor]) -> str:
@@ -154,4 +152,4 @@ def _subwords_of(dictionary: GraphDictionary, subwords: Subwords) -> Tensor:
     words = filter(is_word, dictionary.tokens(range(dictionary.num_words))[:_SHORTLISTED_WORDS])
     text = " ".join(dictionary.settings.finish([word]) for word in words)
     ids = torch.tensor(subwords.encode(text, {}), dtype=torch.long)
-    return torch.zeros(len(subwords), dtype=torch.bool).index_fill_(0, ids, True)
+    return torch.zeros(subwords.num_words, dtype=torch.bool).index_fill_(0, ids, True)

@@ -2,22 +2,22 @@
 
 import random
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
-from torch import Tensor
 
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line
-from fairseq_amr.systems.neural.pairs import GraphDataset, Indices, add_model_targets, stock_sample
+from fairseq_amr.nn.graph_batch import Batch
+from fairseq_amr.systems.neural.pairs import Example, Indices, Pairs, Split, teacher_forced
 from fairseq_amr.systems.pretrained.batch import (
     MOST_TOKENS,
     SubwordGraph,
     pack_subwords,
-    spell_outline,
+    spell_mentions,
 )
-from fairseq_amr.systems.pretrained.linearization import Item, outline
-from fairseq_amr.systems.pretrained.subwords import PAD, StandIns, Subwords, words_of
+from fairseq_amr.systems.pretrained.linearization import Mention, linearize
+from fairseq_amr.systems.pretrained.subwords import StandIns, Subwords, words_of
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
 _PRACTICE_RATE = 0.2  # of the pairs with names
@@ -25,38 +25,29 @@ _MEAN_FIRST_STAND_IN = 2.0  # so that the later ones, which few graphs need, are
 _LENGTH_CLASS = np.log(1.12)  # sentences within 12% of each other's length may share a batch
 
 
-class SubwordExample(NamedTuple):
-    id: int
-    source: list[int]  # as binarized
-    target: list[int] | None  # as binarized
+@dataclass(frozen=True)
+class SubwordExample(Example):
     graph: Graph
     stand_ins: StandIns
     spelled: SubwordGraph
     sentence: list[int] | None  # in subwords, without `</s>`
 
+    @property
+    def is_cut(self) -> bool:
+        return self.spelled.cut
 
-class SubwordDataset(GraphDataset):
+
+class SubwordPairs(Pairs):
     """`--max-tokens` counts a pair's subwords on the side that has more.
 
     Few training pairs need a stand-in, so in each epoch some ordinary names get one as well.
     """
 
-    def __init__(
-        self,
-        graphs: Sequence[Tensor],
-        sentences: Sequence[Tensor] | None,
-        dictionary: GraphDictionary,
-        subwords: Subwords,
-        *,
-        training: bool = False,
-        max_nodes: int = 0,
-        max_words: int = 0,
-    ) -> None:
-        limits: dict[str, Any] = {"max_nodes": max_nodes, "max_words": max_words}
-        super().__init__(graphs, sentences, dictionary, shuffle=training, **limits)
+    def __init__(self, split: Split, dictionary: GraphDictionary, subwords: Subwords) -> None:
+        super().__init__(split, dictionary)
         self._subwords = subwords
         self._epoch = 0
-        examples = (self._example(index, None) for index in range(len(graphs)))
+        examples = (self._example(index, None) for index in range(len(self)))
         rows = [(len(e.spelled.ids), len(e.sentence or ()) + 1, e.spelled.cut) for e in examples]
         table = np.array(rows, dtype=np.int64).reshape(-1, 3)
         self._lengths, self._cut = table[:, :2], table[:, 2]
@@ -68,45 +59,39 @@ class SubwordDataset(GraphDataset):
     def set_epoch(self, epoch: int) -> None:
         self._epoch = epoch
 
-    def __getitem__(self, index: int) -> SubwordExample:  # type: ignore[override]
-        chance = random.Random(f"{self._epoch} {index}") if self._shuffle else None
+    def __getitem__(self, index: int) -> SubwordExample:
+        chance = random.Random(f"{self._epoch} {index}") if self.split.training else None
         return self._example(int(index), chance)
 
-    def _example(self, index: int, chance: random.Random | None) -> SubwordExample:
-        dictionary, subwords = self._dictionary, self._subwords
-        source = self._graphs[index].tolist()
+    def _example(self, index: int, chance: random.Random | None = None) -> SubwordExample:
+        dictionary, subwords = self.dictionary, self._subwords
+        source, target = self._ids(index)
         graph = decode_line(dictionary.tokens(source))
-        items = outline(graph)
-        target = None if self._sentences is None else self._sentences[index].tolist()
+        mentions = linearize(graph)
         text = dictionary.sentence(target or ())
-        stand_ins = self._stand_ins(items, text, chance)
+        stand_ins = self._stand_ins(mentions, text, chance)
         sentence = None if target is None else subwords.encode(text, stand_ins)
-        spelled = spell_outline(items, stand_ins, subwords, dictionary)
+        spelled = spell_mentions(mentions, stand_ins, subwords, dictionary)
         return SubwordExample(index, source, target, graph, stand_ins, spelled, sentence)
 
-    def _stand_ins(self, items: list[Item], text: str, chance: random.Random | None) -> StandIns:
+    def _stand_ins(
+        self, mentions: list[Mention], text: str, chance: random.Random | None
+    ) -> StandIns:
         practised, first = set(), 0
         if chance and chance.random() < _PRACTICE_RATE:
-            names = {word for item in items if item.in_name for word in words_of(item.text)}
+            names = {
+                word for mention in mentions if mention.in_name for word in words_of(mention.text)
+            }
             said = sorted(filter(str.isalnum, names.intersection(words_of(text))))
             practised = set(chance.sample(said, chance.randint(1, len(said)))) if said else set()
             first = int(chance.expovariate(1 / _MEAN_FIRST_STAND_IN))
-        words = (word for item in items for word in words_of(item.text))
+        words = (word for mention in mentions for word in words_of(mention.text))
         chosen = (word for word in words if word in practised or self._subwords.lacks(word))
         return self._subwords.stand_ins(chosen, first)
 
-    def collater(self, samples: Sequence[SubwordExample]) -> dict[str, Any]:  # type: ignore[override]
-        if not samples:
-            return {}
-        sample = stock_sample(
-            samples, PAD, graphs=pack_subwords([each.spelled for each in samples])
-        )
-        sample["written"] = [each.graph for each in samples]
-        sample["stand_ins"] = [each.stand_ins for each in samples]
-        sample["cut"] = [each.spelled.cut for each in samples]
-        rows = [each.sentence for each in samples if each.sentence is not None]
-        add_model_targets(sample, rows, self._subwords)
-        return sample
+    def collate(self, examples: Sequence[SubwordExample]) -> Batch:
+        rows = [each.sentence for each in examples if each.sentence is not None]
+        return teacher_forced(examples, pack_subwords([each.spelled for each in examples]), rows)
 
     def ordered_indices(self) -> Indices:
         """Both sides are padded, so a batch should be even on both."""

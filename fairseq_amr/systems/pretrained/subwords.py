@@ -14,7 +14,7 @@ from typing import Any
 
 import regex
 
-PAD, EOS = 1, 2  # where fairseq's criteria and every `GraphDictionary` have them
+from fairseq_amr.tokens.dictionary import EOS, PAD
 
 StandIns = Mapping[str, int]  # for one graph: each word's id
 
@@ -38,8 +38,6 @@ class Subwords:
     It is also the vocabulary that the search is given.
     """
 
-    pieces = True
-
     def __init__(self, tokenizer: Any, size: int) -> None:
         """`tokenizer` is a fast one of transformers; `size` is the model's number of embeddings."""
         self._backend = tokenizer.backend_tokenizer
@@ -52,12 +50,12 @@ class Subwords:
             self.original[self.original.index(theirs)] = self.original[ours]
             self.original[ours] = theirs
         self.renumbered = sorted(range(size), key=self.original.__getitem__)
-        self._unk = self.renumbered[tokenizer.unk_token_id]
+        self.unk_id = self.renumbered[tokenizer.unk_token_id]
         self.opening = [self.renumbered[each] for each in self._backend.encode("").ids[:-1]]
 
         sentinels = (self._backend.token_to_id(f"<extra_id_{number}>") for number in count())
         found = takewhile(lambda each: each is not None, sentinels)
-        usable = self._unk in self._plain(_GAP)
+        usable = self.unk_id in self._plain(_GAP)
         self.stand_in_ids = [self.renumbered[each] for each in found if usable]
         unspelled = range(self._backend.get_vocab_size(), size)
         self._silent = {self.renumbered[i] for i in (*tokenizer.all_special_ids, *unspelled)}
@@ -87,7 +85,7 @@ class Subwords:
                 return _GAP
             word = unicodedata.normalize("NFKC", found[0])
             marked = "".join(_GAP if c != " " and self.lacks(c) else c for c in word)
-            fillings.extend([self._unk] * marked.count(_GAP))
+            fillings.extend([self.unk_id] * marked.count(_GAP))
             return marked
 
         text = _WORD.sub(with_gaps, text)
@@ -96,7 +94,7 @@ class Subwords:
         return [
             each
             for index in self._plain(text)
-            for each in (next(runs, [index]) if index == self._unk else [index])
+            for each in (next(runs, [index]) if index == self.unk_id else [index])
         ]
 
     def decode(self, ids: Iterable[int], stand_ins: StandIns) -> str:
@@ -116,17 +114,3 @@ class Subwords:
     def fingerprint(self) -> bytes:
         tokens = (self._backend.id_to_token(each) or "" for each in self.original)
         return hashlib.sha256("\n".join(tokens).encode()).digest()
-
-    # What follows is fairseq's interface.
-
-    def __len__(self) -> int:
-        return self.num_words
-
-    def pad(self) -> int:
-        return PAD
-
-    def eos(self) -> int:
-        return EOS
-
-    def unk(self) -> int:
-        return self._unk

@@ -1,15 +1,7 @@
-"""The systems and the choices of their training. Importing this is cheap."""
+"""The choices of a statistical system's training. Importing this is cheap."""
 
 from dataclasses import dataclass
 
-SYSTEMS = {  # fixed, so that a manifest cannot choose what gets imported
-    "phrase_based": "PhraseBased",
-    "snrg": "Snrg",
-    "tree_to_string": "TreeToString",
-    "tsp": "Tsp",
-    "lattice": "Nitrogen",
-    "ltag": "Fergus",
-}
 LINEARIZERS = ("depth-first", "majority", "classifier")
 RULE_KINDS = ("basic", "synthetic", "abstract")
 

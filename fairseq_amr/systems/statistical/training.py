@@ -17,11 +17,12 @@ from fairseq_amr.systems.statistical.examples import Aligned, Example, align
 from fairseq_amr.systems.statistical.generator import Generator, Grammar, InducedGenerator, Training
 from fairseq_amr.systems.statistical.lm.kneser_ney import estimate
 from fairseq_amr.systems.statistical.lm.model import NgramModel
-from fairseq_amr.systems.statistical.model import generator_class, write_model
+from fairseq_amr.systems.statistical.model import write_model
 from fairseq_amr.systems.statistical.options import Options
 from fairseq_amr.systems.statistical.tokens import NAME, tokenize
 from fairseq_amr.systems.statistical.tree import MOST_CONCEPTS, tree_of
 from fairseq_amr.systems.statistical.tuning import Task, tune
+from fairseq_amr.systems.table import STATISTICAL
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -35,7 +36,7 @@ class Data:
 def train(
     system: str, data: Data, options: Options, folder: Path, report: Callable[[str], None]
 ) -> None:
-    kind = generator_class(system)
+    kind = STATISTICAL[system].load()
     if options.canonical:
         data = replace(data, train=_canonical(data.train), valid=_canonical(data.valid))
     pairs, held_out = _pairs(data.train), _pairs(data.valid)

@@ -1,0 +1,79 @@
+"""What a system is to the search above it: something that proposes scored sentences for graphs."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, NamedTuple
+
+from fairseq_amr.faithful.faults import Faults
+from fairseq_amr.graph.draft import Traced
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.grounding.report import Report
+
+
+class Request(NamedTuple):
+    nbest: int = 1
+    beam: int | None = None  # None is the system's own
+    batch_size: int | None = None
+    faithful: bool = True
+
+
+class Attempt(NamedTuple):
+    """How hard a system should try."""
+
+    widening: int = 1  # times its beam
+    steering: float = 0.0  # toward the graph's content, if it can steer; 1 is the usual strength
+
+
+class Costs(NamedTuple):
+    """What each kind of fault takes off a system's score. The last two are shared by its length."""
+
+    grave: float
+    slight: float
+    doubt: float
+
+
+@dataclass(frozen=True, kw_only=True)
+class Proposal:
+    """A system may subclass it, to remember how the sentence came about."""
+
+    sentence: str
+    score: float = 0.0  # higher is better
+    length: int = 1  # of a score that is a mean over tokens
+    reached_limit: bool = False
+    # The search fills in the rest.
+    faults: Faults | None = None
+    part: Traced | None = None
+    report: Report = Report()
+
+
+class System(ABC):
+    costs: ClassVar[Costs]
+    attempts: ClassVar[Sequence[Attempt]]  # of a faithful search, while a sentence has faults
+    canonical: bool  # it was trained on canonical graphs, or is meant to get them
+    full_stop = "."
+
+    @abstractmethod
+    def propose(
+        self, graphs: Sequence[Graph], request: Request, attempt: Attempt
+    ) -> Iterator[tuple[int, Iterable[Proposal]]]:
+        """Yield each graph's index with its sentences, best first. Graphs are `as_seen`."""
+
+    @abstractmethod
+    def combined(self, parts: Sequence[Any]) -> tuple[float, dict[str, Any]]:
+        """Give the score of its proposals in a row, and their derivation as JSON values."""
+
+    def as_seen(self, graph: Graph) -> Graph:
+        """Give a graph the labels that the system reads."""
+        return graph
+
+    def fits(self, graph: Graph) -> bool:
+        """Tell whether the system can read all of a graph."""
+        return True
+
+    def insistence(self, concept: str) -> float:
+        """Weigh a missing concept, from 0 for one that training seldom said to 1."""
+        return 1.0
+
+    def unknown_roles(self, graph: Graph) -> tuple[str, ...]:
+        return ()

@@ -1,0 +1,101 @@
+"""Beam search over a batch of graphs, which finds what fairseq's finds.
+
+Each step takes a graph's 2 x beam best continuations. Those among the first `beam` that end are
+finished, and the first `beam` of the others go on. A graph leaves the batch once it has `beam`
+finished hypotheses. The first step has one row a graph, and a step reads one tensor on the host.
+"""
+
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import torch
+from torch import Tensor
+
+from fairseq_amr.nn.constraints import Constraints, SearchOptions
+from fairseq_amr.nn.decoder import IncrementalState
+from fairseq_amr.nn.graph_batch import Batch
+from fairseq_amr.tokens.dictionary import EOS, PAD
+
+
+class Finished(NamedTuple):
+    ids: list[int]  # the network's own, ending with `</s>`
+    total: float  # its log-probability, as the constraints have changed it
+    scores: Sequence[float] = ()  # of each id, if the search keeps them
+
+
+class Decoding:
+    """One network's progress through one batch."""
+
+    def __init__(self, network: Any, source: Any) -> None:
+        self._decoder, self._memory = network.decoder, network.encoder(source)
+        self._state = IncrementalState()
+
+    def next_scores(self, ids: Tensor) -> Tensor:
+        """(rows, length) -> (rows, ids)"""
+        scores = self._decoder(ids, self._memory, self._state)[:, -1]
+        return scores if self._decoder.sums_to_one else scores.log_softmax(1)
+
+    def reorder(self, rows: Tensor, *, same_graphs: bool) -> None:
+        """Go on from these rows. Those of a graph stay together."""
+        self._state.kept.reorder(rows)
+        if not same_graphs:
+            self._memory = self._memory.reordered(rows)
+
+
+def mean_probability(scores: Sequence[Tensor]) -> Tensor:
+    """Join the log-probabilities of an ensemble's members."""
+    if len(scores) == 1:
+        return scores[0]
+    return torch.stack(list(scores)).logsumexp(0) - math.log(len(scores))
+
+
+def beam_search(
+    networks: Sequence[Any], batch: Batch, options: SearchOptions, constraints: Constraints
+) -> list[list[Finished]]:
+    beam, device = options.beam, batch.source["copy_ids"].device
+    members = [Decoding(network, batch.source) for network in networks]
+    finished: list[list[Finished]] = [[] for _ in batch.examples]
+    live = list(range(len(finished)))
+    graphs = torch.tensor(live, device=device)
+    ids = graphs.new_full((len(live), 1), EOS)  # (rows, step + 1)
+    so_far = None  # (graphs, beam)
+    for step in range(constraints.steps + 1):
+        lprobs = mean_probability([member.next_scores(ids) for member in members])
+        lprobs[:, PAD] = -torch.inf
+        if step < options.fewest_words:
+            lprobs[:, EOS] = -torch.inf
+        elif step == constraints.steps:
+            lprobs[:, :EOS] = lprobs[:, EOS + 1 :] = -torch.inf
+        lprobs = lprobs.view(len(live), -1, constraints.size)
+        constraints.apply(step, lprobs, so_far, ids, graphs)
+        if so_far is not None:
+            lprobs += so_far[..., None]
+        width = lprobs.size(1)
+        totals, places = lprobs.flatten(1).topk(min(2 * beam, width * constraints.size - 1))
+        words = places % constraints.size  # (graphs, candidates)
+        firsts = torch.arange(0, len(ids), width, device=device)
+        rows = firsts[:, None] + places // constraints.size
+        ends = (words == EOS) & (totals > -torch.inf)
+
+        same_graphs = step > 0
+        if len(ending := ends[:, :beam].nonzero()):
+            chosen = ending.unbind(1)
+            found = (chosen[0].tolist(), ids[rows[chosen], 1:].tolist(), totals[chosen].tolist())
+            for place, said, total in zip(*found, strict=True):
+                finished[live[place]].append(Finished([*said, EOS], total))
+            staying = [place for place, graph in enumerate(live) if len(finished[graph]) < beam]
+            if not staying or step == constraints.steps:
+                break
+            if len(staying) < len(live):
+                live, kept = [live[place] for place in staying], graphs.new_tensor(staying)
+                graphs, totals, words, rows, ends = (
+                    each[kept] for each in (graphs, totals, words, rows, ends)
+                )
+                same_graphs = False
+        going_on = ends.argsort(dim=1, stable=True)[:, :beam]
+        so_far, rows = totals.gather(1, going_on), rows.gather(1, going_on).flatten()
+        ids = torch.cat([ids[rows], words.gather(1, going_on).view(-1, 1)], dim=1)
+        for member in members:
+            member.reorder(rows, same_graphs=same_graphs)
+    return [each[:beam] for each in finished]
