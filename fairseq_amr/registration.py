@@ -24,6 +24,6 @@ def register() -> None:
     placeholder = logging.NullHandler()
     logging.root.addHandler(placeholder)
     try:
-        importlib.import_module("fairseq_amr.plugin.task")
+        importlib.import_module("fairseq_amr.tasks.amr_graph")
     finally:
         logging.root.removeHandler(placeholder)

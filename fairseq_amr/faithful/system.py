@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, ClassVar, NamedTuple
 
 from fairseq_amr.faithful.faults import Faults
@@ -44,7 +44,7 @@ class Proposal:
     # The search fills in the rest.
     faults: Faults | None = None
     part: Traced | None = None
-    report: Report = Report()
+    report: Report = field(default_factory=Report)
 
 
 class System(ABC):

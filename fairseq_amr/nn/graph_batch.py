@@ -18,7 +18,7 @@ from fairseq_amr.graph.graph import Edge, Graph
 from fairseq_amr.graph.line import decode_line
 from fairseq_amr.graph.roles import uninverted
 from fairseq_amr.tokens.anonymization.entities import anonymize
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, UNK, GraphDictionary
 
 
 class Batch(NamedTuple):

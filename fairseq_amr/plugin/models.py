@@ -10,7 +10,7 @@ from fairseq.models import BaseFairseqModel, register_model, register_model_arch
 from torch import Tensor
 
 from fairseq_amr.systems.neural.config import flag_of
-from fairseq_amr.systems.table import NEURAL
+from fairseq_amr.systems.table import NEURAL, network_of
 
 
 class _Adapter:
@@ -50,16 +50,17 @@ class _Adapter:
         self.prepare_for_search(str(self.dictionary_fingerprint.device))
 
 
-def _set_defaults(config: Any, args: Any) -> None:
-    for name, value in asdict(config).items():
-        if getattr(args, name, None) is None:
+def _set_size(size: Any, usual: Any, args: Any) -> None:
+    for name, value in asdict(size).items():
+        if getattr(args, name, None) is None and value != getattr(usual, name):
             setattr(args, name, value)
 
 
 for _name, _row in NEURAL.items():
     _kind = _row.load()
     if _row.size_of:
-        register_model_architecture(_row.size_of, _name)(partial(_set_defaults, _kind()))
+        _size = partial(_set_size, _kind(), network_of(_name).config_type())
+        register_model_architecture(_row.size_of, _name)(_size)
     else:
         _config = make_dataclass("Config", [], bases=(_kind.config_type, FairseqDataclass))
         _model = type(_kind.__name__, (_Adapter, _kind, BaseFairseqModel), {})

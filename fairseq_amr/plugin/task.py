@@ -1,4 +1,4 @@
-"""The `amr_graph` task: where the stock fairseq commands meet graphs. Importing it registers all."""
+"""The `amr_graph` task: where the stock fairseq commands meet graphs."""
 
 import json
 import logging
@@ -23,7 +23,6 @@ from fairseq_amr.errors import AmrError, InputError, ModelError
 from fairseq_amr.formats import CHECKPOINT
 from fairseq_amr.graph.line import OPEN
 from fairseq_amr.model_folder import locate_model
-from fairseq_amr.plugin import criterion, fused_adam, models  # noqa: F401
 from fairseq_amr.plugin.commands.parsers import TASK, watch, watch_preprocessing
 from fairseq_amr.plugin.commands.starting import data_fingerprint
 from fairseq_amr.plugin.dataset import Sample, StockDataset, batch_of, load_split, no_alignments

@@ -1,3 +1,3 @@
 """fairseq imports this when given `--user-dir`, which registers the whole plugin."""
 
-import fairseq_amr.plugin.task  # noqa: F401
+from fairseq_amr.plugin import criterion, fused_adam, models, task  # noqa: F401

@@ -25,7 +25,7 @@ def test_everyday_graphs_keep_their_content(cli, write, flags):
 
 def test_default_inflects_a_verb_that_it_has_never_seen():
     model = fairseq_amr.load()
-    assert "gobble" not in model._dictionary.indices
+    assert "gobble" not in model._system.driver.dictionary.indices
     (sentence,) = model.generate(["(g / gobble-01 :ARG0 (s / she) :ARG1 (c / cake))"])
     assert {"gobbled", "gobbles"} & set(sentence.split())
 

@@ -16,10 +16,10 @@ from support.graphs import graphs, shuffled
 import fairseq_amr
 from fairseq_amr.cli import main
 from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.faithful.system import Request
 from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.model import Request
-from fairseq_amr.systems.statistical.options import SYSTEMS
+from fairseq_amr.systems.table import STATISTICAL as SYSTEMS
 
 pytestmark = pytest.mark.xdist_group("classical")
 

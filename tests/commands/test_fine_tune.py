@@ -102,6 +102,8 @@ def test_a_call_that_would_lose_something_is_refused_before_any_work(cli, write,
     assert "would replace --model" in cli(*command(model, pairs, model), status=2).err
     notes = write("folder/notes.txt", "mine")
     assert "not replaced" in cli(*command(model, pairs, notes.parent), status=1).err
+    longer = command(model, pairs, tmp_path / "m", "--", "--max-update=9")
+    assert "it takes --epochs" in cli(*longer, status=2).err
     statistical = DATA / "stored" / "grammar-v1" / "tsp"
     assert "fairseq-amr train" in cli(*command(statistical, pairs, tmp_path / "m"), status=1).err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["corpus.amr", "folder"]

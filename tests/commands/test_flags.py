@@ -65,6 +65,8 @@ def refusal(command, *flags):
         ("train", "--restore-file nowhere.pt", "No such file"),
         ("train", "--init-model default --encoder-embed-path v.txt", "sets all weights"),
         ("train", "--init-model default --attention-heads 2", "has --attention-heads=4"),
+        ("train", "--init-model default --arch graph_transformer_large", "has --model-dim=128"),
+        ("train", "--fp16-init-scale 2", "needs --fp16"),
         ("train", "--init-model default --no-copy-feedback", "do not fit --no-copy-feedback"),
     ],
 )
@@ -87,7 +89,8 @@ def test_other_tasks_are_left_alone():
 
 def test_init_model_sets_what_was_not_typed_and_lets_a_head_be_added(tmp_path):
     flags = ["data", "--save-dir", tmp_path, "--criterion", "copy_generator", "--dropout", 0.4]
-    flags += ["--arch", "graph_transformer", "--init-model", "default", "--reconstruct-graph", 0.3]
+    flags += ["--arch", "graph_transformer_small", "--init-model", "default"]
+    flags += ["--reconstruct-graph", 0.3]
     args = parse("train", *flags)
     assert (args.model_dim, args.track_function_words) == (128, True)
     assert (args.dropout, args.reconstruct_graph) == (0.4, 0.3)
@@ -144,22 +147,34 @@ class TestAStartFromACheckpoint:
         assert not parse("train", sample / "bin", *flags, "--save-dir", tmp_path).scale_fusion_gate
 
     @pytest.mark.parametrize(
-        ("split", "reset"), [("train", "--reset-dataloader"), ("valid", "--reset-meters")]
+        ("split", "reset"),
+        [("train", "--reset-dataloader --reset-meters"), ("valid", "--reset-meters")],
     )
     def test_changed_data_is_not_resumed(self, trained, changed, split, reset):
         flags = self.flags(trained, trained.saved, data=changed(split))
         assert f"the {split} split has changed" in refusal(*flags)
-        parse(*flags, reset)
+        assert "has changed" in refusal(*flags, "--reset-dataloader")  # it keeps the best score
+        parse(*flags, *reset.split())
 
     def test_a_run_is_not_resumed_in_the_place_of_another_model(self, trained):
         flags = self.flags(trained, trained.saved, "--init-model", trained.model)
         assert "did not start from" in refusal(*flags)
 
+    def test_a_start_is_known_by_its_weights_and_not_its_path(self, trained, cli, tmp_path):
+        start = shutil.copytree(trained.model, tmp_path / "start")
+        flags = [*TINY, "--init-model", start]
+        train(trained.data, tmp_path, *flags, "--max-update", 1, "--disable-validation")
+        assert not parse("train", trained.data, *flags, "--save-dir", tmp_path).init_model
+        cli("export", tmp_path / "checkpoint_last.pt", "--out", start)
+        assert "did not start from" in refusal(
+            "train", trained.data, *flags, "--save-dir", tmp_path
+        )
+
     def test_a_finished_run_says_that_it_trains_nothing(self, trained, caplog):
         parse(*self.flags(trained, trained.saved, "--max-epoch", 9))
-        assert "nothing will be trained" not in caplog.text
+        assert "at the end of its training" not in caplog.text
         parse(*self.flags(trained, trained.saved, "--max-epoch", 8))
-        assert "nothing will be trained" in caplog.text
+        assert "at the end of its training" in caplog.text
 
     def test_average_refuses_other_options(self, trained, cli, tmp_path):
         state = read_checkpoint(trained.best)

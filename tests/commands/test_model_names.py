@@ -9,7 +9,7 @@ from support.commands import DATA
 import fairseq_amr
 from fairseq_amr import amrlib
 from fairseq_amr.model_folder import locate_model
-from fairseq_amr.systems.statistical.model import ClassicalModel
+from fairseq_amr.systems.statistical.model import StatisticalSystem
 
 
 @pytest.fixture(autouse=True)
@@ -35,9 +35,9 @@ def test_a_missing_path_never_falls_back_to_the_built_in_model():
 
 
 def test_the_api_tells_them_apart():
-    assert not isinstance(amrlib.load_gtos_model("default")._model, ClassicalModel)
-    assert isinstance(amrlib.load_gtos_model("./default")._model, ClassicalModel)
-    assert isinstance(fairseq_amr.load(Path("default")), ClassicalModel)
+    assert not isinstance(amrlib.load_gtos_model("default")._model._system, StatisticalSystem)
+    assert isinstance(amrlib.load_gtos_model("./default")._model._system, StatisticalSystem)
+    assert isinstance(fairseq_amr.load(Path("default"))._system, StatisticalSystem)
 
 
 def test_the_commands_tell_them_apart(cli, write):

@@ -82,7 +82,7 @@ def test_the_example_encoder_fits_a_decoder():
     names, model = {}, build("small")
     exec(*blocks(ROOT / "docs/contributing.md", "python"), names)
     sample = batch(model, PAIRS)
-    model.encoder = names["LabelEncoder"](model.encoder.dictionary, model.encoder.embedding)
+    model.encoder = names["LabelEncoder"](model.dictionary, model.encoder.embedding)
     scores, _ = model(**sample["net_input"])
     assert scores.shape[:2] == sample["model_target"].shape
 

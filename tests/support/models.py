@@ -4,21 +4,28 @@ from argparse import Namespace
 from dataclasses import asdict
 
 import torch
-from fairseq_amr.systems.baselines.graph_lstm import GraphLstm
+from fairseq.models import MODEL_REGISTRY
 
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.dataset import sample_of
+from fairseq_amr.plugin.dictionary import StockDictionary
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.baselines.networks import GcnSeq, Ggnn, LinearTransformer, Seq2Seq
+from fairseq_amr.systems.baselines.networks import (
+    GcnSeq,
+    Ggnn,
+    GraphLstm,
+    LinearTransformer,
+    Seq2Seq,
+)
 from fairseq_amr.systems.cache_transition.network import CacheTransition
 from fairseq_amr.systems.graph_transformer.network import GraphTransformer
-from fairseq_amr.systems.neural.pairs import GraphDataset
+from fairseq_amr.systems.neural.pairs import Split
 from fairseq_amr.systems.neural.storage import Search, StoredModel, export
-from fairseq_amr.tokens.dictionary import GraphDictionary
 from fairseq_amr.tokens.settings import Settings
 from support.graphs import parse
 
 WORDS = ["want", "boy", "go", "the", "to", "person", "name", "not", "-", "and", "echo", "went"]
-DICTIONARY = GraphDictionary.build(
+DICTIONARY = StockDictionary.build(
     Settings(), dict.fromkeys(WORDS, 2), dict.fromkeys([":ARG0", ":ARG1", ":op1", ":op2"], 2), 8
 )
 TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
@@ -76,11 +83,16 @@ VARIANTS = {
 }
 
 
+def registered(kind):
+    """The network's class as fairseq has it."""
+    return MODEL_REGISTRY[kind.system]
+
+
 def build(variant, **changes):
     torch.manual_seed(0)
     kind, options = VARIANTS[variant]
     sizes = {"encoder_embed_dim": 10, "model_dim": 12, "encoder_layers": 3}
-    model = kind(kind.config_type(**sizes | options | changes), DICTIONARY)
+    model = registered(kind)(kind.config_type(**sizes | options | changes), DICTIONARY)
     model.start_from_scratch()
     with torch.no_grad():  # so that no bias is 0 and no norm is the identity
         for parameter in model.parameters():
@@ -88,24 +100,27 @@ def build(variant, **changes):
     return model.eval()
 
 
-def batch(model, pairs):
-    dataset = GraphDataset(
-        [DICTIONARY.encode_graph(parse(graph)) for graph, _ in pairs],
-        [DICTIONARY.encode_line(text) for _, text in pairs],
-        DICTIONARY,
-        copies=model.copies,
-        cache_size=model.cache_size,
-        links=[torch.tensor(LINKS.get(text, [])) for _, text in pairs],
+def dataset(model, pairs, **options):
+    dictionary = model.dictionary
+    split = Split(
+        graphs=[dictionary.encode_graph(parse(graph)) for graph, _ in pairs],
+        sentences=[dictionary.encode_tokens(text.split()) for _, text in pairs],
+        links=[LINKS.get(text, []) for _, text in pairs],
+        **options,
     )
-    return dataset.sample(range(len(pairs)), "cpu")
+    return model.driver_type([model]).pairs(split)
+
+
+def batch(model, pairs):
+    return sample_of(dataset(model, pairs).batch(range(len(pairs))))
 
 
 def encode(model, sample):
-    return model.encoder.forward_torchscript(sample["net_input"])
+    return model.encoder(sample["net_input"]["source"])
 
 
 def distribution(model, sample):
-    return model.decoder.mixture(sample["net_input"]["prev_output_tokens"], encode(model, sample))
+    return model.decoder.mixture(sample["net_input"]["previous"], encode(model, sample))
 
 
 def search(model, pairs, task=TASK, **flags):
@@ -129,12 +144,11 @@ def fit(model, sample, loss_wanted=0.02):
 
 
 def save(model, folder):
-    options = {name: value for name, value in asdict(model.config).items() if name != "_name"}
     stored = StoredModel(
         source=folder,
         kind=type(model),
-        options=options,
-        dictionary=model.encoder.dictionary,
+        options=asdict(model.config),
+        dictionary=model.dictionary,
         weights=model.state_dict(),
     )
     export([stored], Search(beam=2), folder)

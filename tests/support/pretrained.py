@@ -5,10 +5,12 @@ import string
 import pytest
 import torch
 
+from fairseq_amr.plugin.dataset import sample_of
+from fairseq_amr.systems.neural.pairs import Split
 from fairseq_amr.systems.pretrained.network import Pretrained, PretrainedConfig
-from fairseq_amr.systems.pretrained.pairs import SubwordDataset
+from fairseq_amr.systems.pretrained.pairs import SubwordPairs
 from support.graphs import parse
-from support.models import DICTIONARY
+from support.models import DICTIONARY, registered
 
 transformers = pytest.importorskip("transformers")
 tokenizers = pytest.importorskip("tokenizers")
@@ -92,7 +94,9 @@ def build(base, *, disturbed=True, **options):
     """`disturbed` makes the adapters do something."""
     torch.manual_seed(0)
     sizes = {"adapter_dim": 16, "graph_adapter_dim": 8, "dropout": 0.0}
-    model = Pretrained(PretrainedConfig(base_model=str(base), **sizes | options), DICTIONARY)
+    model = registered(Pretrained)(
+        PretrainedConfig(base_model=str(base), **sizes | options), DICTIONARY
+    )
     with torch.no_grad():
         for parameter in model.parameters():
             parameter += 0.1 * disturbed * torch.randn_like(parameter)
@@ -106,8 +110,10 @@ def dataset(model, pairs, **options):
         for graph, (_, text) in zip(graphs, pairs, strict=True)
     ]
     sources = list(map(DICTIONARY.encode_graph, graphs))
-    return SubwordDataset(sources, sentences, DICTIONARY, model.subwords, **options)
+    return SubwordPairs(
+        Split(graphs=sources, sentences=sentences, **options), DICTIONARY, model.subwords
+    )
 
 
 def batch(model, pairs):
-    return dataset(model, pairs).sample(range(len(pairs)), "cpu")
+    return sample_of(dataset(model, pairs).batch(range(len(pairs))))

@@ -4,14 +4,15 @@ import pytest
 import torch
 from fairseq_amr.systems.neural.placeholders import restore_entities
 from support.graphs import parse
-from support.models import DICTIONARY, fit, save
+from support.models import DICTIONARY, fit, registered, save
 
 import fairseq_amr
 from fairseq_amr.corpus.vocabulary import build_dictionary
 from fairseq_amr.errors import InputError, ModelError
 from fairseq_amr.graph.line import encode_line
+from fairseq_amr.plugin.dataset import sample_of
 from fairseq_amr.systems.baselines.networks import Seq2SeqAnon, Seq2SeqAnonConfig
-from fairseq_amr.systems.neural.pairs import GraphDataset
+from fairseq_amr.systems.neural.pairs import Split
 from fairseq_amr.tokens.anonymization.entities import anonymize
 from fairseq_amr.tokens.anonymization.spans import masked
 from fairseq_amr.tokens.settings import Settings
@@ -94,10 +95,15 @@ def test_prepared_text_masks_entities_and_still_gives_the_references(prepare):
 def test_seq2seq_anon_learns_and_restores_unseen_entities_after_export(prepare, tmp_path):
     prefix = prepare()
     dictionary = build_dictionary(prefix)
-    sides = [list(map(dictionary.encode_line, lines(prefix, side))) for side in (".graph", ".text")]
+    graphs, sentences = (
+        [dictionary.encode_tokens(line.split()) for line in lines(prefix, side)]
+        for side in (".graph", ".text")
+    )
     torch.manual_seed(0)
-    model = Seq2SeqAnon(Seq2SeqAnonConfig(encoder_embed_dim=12, model_dim=12), dictionary).eval()
-    fit(model, GraphDataset(*sides, dictionary, copies=False).sample(range(len(CORPUS)), "cpu"))
+    config = Seq2SeqAnonConfig(encoder_embed_dim=12, model_dim=12)
+    model = registered(Seq2SeqAnon)(config, dictionary).eval()
+    pairs = model.driver_type([model]).pairs(Split(graphs=graphs, sentences=sentences))
+    fit(model, sample_of(pairs.batch(range(len(CORPUS)))))
     graphs = [visit("Zoë O'Dwyer", "Sri Lanka", 12), boats(2), boats(12)]
     assert fairseq_amr.load(save(model, tmp_path / "model")).generate(graphs) == [
         "Zoë O'Dwyer visited Sri Lanka in December.",

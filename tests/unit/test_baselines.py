@@ -182,7 +182,7 @@ def test_only_labels_are_copied(variant):
     model = build(variant)
     getattr(model.decoder, "generator", model.decoder).gate.bias.data.fill_(-50)
     sample = batch(model, PAIRS[:2])
-    words = DICTIONARY.symbols[: DICTIONARY.num_words] + sample["slots"][1]
+    words = DICTIONARY.symbols[: DICTIONARY.num_words] + list(sample["examples"][1].graph.slot_ids)
     likely = model(**sample["net_input"])[0][1, 0].exp() > 1e-9
     assert {words[i] for i in likely.nonzero()[:, 0]} == {"and", "person", "name", "Bolo", "17"}
 

@@ -6,7 +6,7 @@ from support.models import DICTIONARY, PAIRS, TASK, batch, bias_ending, build, e
 from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.cache_transition.configurations import Replay
+from fairseq_amr.systems.cache_transition.configurations import Runs
 from fairseq_amr.systems.cache_transition.derivation import describe_run
 from fairseq_amr.systems.cache_transition.generation import Choice
 from fairseq_amr.systems.cache_transition.push_scorer import _PATHS, _count_paths
@@ -40,9 +40,11 @@ def test_each_concept_is_pushed_once_however_the_model_feels_about_ending(size, 
     bias_ending(model, eagerness)
     for (graph, _), hypotheses in zip(pairs, search(model, pairs, **flags), strict=True):
         for found in hypotheses:
-            pushed = [choice.node for choice, _ in found["phrases"]]
+            pushed = [choice.node for choice, _ in found["said"].phrases]
             assert sorted(pushed) == list(range(len(parse(graph).nodes)))
-            assert [each for _, ids in found["phrases"] for each in ids] == found["tokens"].tolist()
+            assert [each for _, ids in found["said"].phrases for each in ids] == found[
+                "tokens"
+            ].tolist()
 
 
 def test_a_model_that_would_say_nothing_still_gives_distinct_sentences():
@@ -62,7 +64,7 @@ def test_only_the_pushed_concept_can_be_copied():
     copied = {
         (nodes[choice.node].label, word)
         for found in hypotheses
-        for choice, ids in found["phrases"]
+        for choice, ids in found["said"].phrases
         for word in DICTIONARY.tokens(ids)
         if word not in DICTIONARY
     }
@@ -80,7 +82,9 @@ def test_a_rare_label_in_another_concepts_phrase_is_not_a_target():
 def test_the_oracles_order_can_be_imposed():
     task = AmrGraphTask(AmrGraphConfig(oracle_order=True), DICTIONARY)
     results = search(build("cache_transition"), PAIRS[:2], task=task, beam=3)
-    orders = [{tuple(each.node for each, _ in found["phrases"]) for found in r} for r in results]
+    orders = [
+        {tuple(each.node for each, _ in found["said"].phrases) for found in r} for r in results
+    ]
     assert orders == [{(1, 0, 3, 2)}, {(1, 2, 3, 4, 0, 5, 6)}]
     with pytest.raises(AmrError, match="needs a cache_transition"):
         search(build("paper"), PAIRS, task=task)
@@ -91,7 +95,7 @@ def test_the_cache_matters_only_through_its_features(features):
     model = build("cache_transition", cache_features=features)
     inputs = batch(model, PAIRS[:1])["net_input"]
     before, _ = model(**inputs)
-    inputs["prev_output_tokens"][0, 4] += 2  # the second push now evicts the first concept
+    inputs["previous"][0, 4] += 2  # the second push now evicts the first concept
     after, _ = model(**inputs)
     assert torch.allclose(before, after) != features
 
@@ -99,7 +103,7 @@ def test_the_cache_matters_only_through_its_features(features):
 def test_paths_are_counted_as_by_walking_them():
     model, pairs = build("cache_transition"), [PAIRS[0], PAIRS[1], WIDE]
     memory = encode(model, batch(model, pairs))
-    runs = Replay(memory, 3).advance(torch.tensor([[6, 0], [15, 4], [3, 9]]))
+    runs = Runs(memory, 3).advance(torch.tensor([[6, 0], [15, 4], [3, 9]]))
     counts = _count_paths(memory, runs)
     for row, (text, _) in enumerate(pairs):
         graph = parse(text)

@@ -5,7 +5,8 @@ import torch
 from fairseq import checkpoint_utils
 
 from fairseq_amr.errors import ModelError
-from fairseq_amr.plugin.safe_loading import allow_fairseq_checkpoints, refuse_unsafe_torch
+from fairseq_amr.plugin.safe_loading import allow_fairseq_checkpoints
+from fairseq_amr.systems.neural.checkpoint import refuse_unsafe_torch
 from fairseq_amr.systems.pretrained.parts import t5_buckets
 
 

@@ -9,15 +9,18 @@ from fairseq_amr.english.escape import escape
 from fairseq_amr.errors import InputError, ModelError
 from fairseq_amr.graph.line import encode_line
 from fairseq_amr.nn.graph_batch import IndexedGraph
-from fairseq_amr.systems.neural.pairs import GraphDataset
-from fairseq_amr.systems.neural.word_vectors import read_word_vectors
+from fairseq_amr.plugin.dataset import StockDataset
+from fairseq_amr.plugin.dictionary import StockDictionary
+from fairseq_amr.systems.neural.copying import GraphPairs
+from fairseq_amr.systems.neural.pairs import Split
+from fairseq_amr.systems.neural.word_vectors import word_vectors
 from fairseq_amr.tokens.dictionary import GraphDictionary
 from fairseq_amr.tokens.pieces import Pieces
 from fairseq_amr.tokens.settings import Settings
 
 COUNTS = {"the": 9, "otter": 5, "otters": 4, "Paris": 2, "nap": 3, "naps": 3, "￭.": 9, r"\(": 2}
-WHOLE = GraphDictionary.build(Settings(), COUNTS, {":ARG0": 3}, 8)
-PIECES = GraphDictionary.build(Settings(sentencepiece=300), Pieces.train(COUNTS, 300), {":ARG0": 3})
+WHOLE = StockDictionary.build(Settings(), COUNTS, {":ARG0": 3}, 8)
+PIECES = StockDictionary.build(Settings(sentencepiece=300), Pieces.train(COUNTS, 300), {":ARG0": 3})
 both = pytest.mark.parametrize("dictionary", [WHOLE, PIECES], ids=["words", "pieces"])
 
 
@@ -45,10 +48,10 @@ def test_a_label_outside_the_vocabulary_is_one_copy_step(dictionary):
     line = dictionary.encode_line("( otter :ARG0 Đặng :ARG0 otternap :ARG0 Đặng )").tolist()
     graph = IndexedGraph(line, dictionary)
     first, otter = dictionary.num_words, dictionary.index("otter")
-    assert graph.slots == ["Đặng", "otternap"]
+    assert list(graph.slot_ids) == ["Đặng", "otternap"]
     assert graph.copy_ids == [otter, first, first + 1, first]
-    sentence = dictionary.encode_line("otternap otter Đặng").tolist()
-    assert list(map(graph.word_ids, dictionary.tokens(sentence))) == [[first + 1], [otter], [first]]
+    split = Split(graphs=[line], sentences=[dictionary.encode_line("otternap otter Đặng")])
+    assert GraphPairs(split, dictionary)[0].steps == [first + 1, otter, first]
 
 
 def test_pieces_can_say_a_word_that_whole_words_cannot():
@@ -81,7 +84,7 @@ def test_rarity_is_counted_in_pairs(write, tmp_path):
 
 def test_normalizing_turns_inverse_edges_round():
     roles = {":ARG0": 2, ":consist-of": 2}
-    dictionary = GraphDictionary.build(Settings(normalize_inverses=True), COUNTS, roles)
+    dictionary = StockDictionary.build(Settings(normalize_inverses=True), COUNTS, roles)
     line = encode_line(parse("(o / otter :ARG0-of (n / nap) :consist-of (f / fur))"))
     graph = IndexedGraph(dictionary.encode_line(" ".join(line)).tolist(), dictionary)
     assert graph.edges == [(1, 1, 0), (0, 2, 2)]
@@ -90,21 +93,23 @@ def test_normalizing_turns_inverse_edges_round():
 def test_the_length_filter_counts_nodes_and_words_and_no_batch_budget_drops_a_pair():
     pairs = [("( Đặng :ARG0 ( b ) :ARG0 #1 )", "Đặng x"), ("( a :ARG0 b :ARG0 c )", "a")]
     pairs += [("( a )", "a b c")]
-    sides = [[WHOLE.encode_line(line) for line in side] for side in zip(*pairs, strict=True)]
-    assert list(GraphDataset(*sides, WHOLE, max_nodes=2, max_words=2).ordered_indices()) == [0]
-    dataset = GraphDataset(*sides, WHOLE)
-    batches = dataset.batch_by_size(dataset.ordered_indices(), max_tokens=2)
-    assert sorted(map(list, batches)) == [[0], [1], [2]]
+    graphs, sentences = ([WHOLE.encode_line(x) for x in side] for side in zip(*pairs, strict=True))
+    limited = Split(graphs=graphs, sentences=sentences, max_nodes=2, max_words=2)
+    assert list(GraphPairs(limited, WHOLE).ordered_indices()) == [0]
+    dataset = StockDataset(GraphPairs(Split(graphs=graphs, sentences=sentences), WHOLE))
+    for batches in (dataset.batch_by_size(dataset.ordered_indices(), 2), dataset.pairs.batches(2)):
+        assert sorted(map(list, batches)) == [[0], [1], [2]]
+    assert [len(each) for each in dataset.pairs.batches(9, 2)] == [2, 1]
 
 
 @pytest.mark.parametrize("header", ["", "4 2\n"], ids=["GloVe", "word2vec"])
 def test_word_vectors_include_the_first_line_and_ignore_case_and_joiners(write, header):
     path = write("vectors.txt", header + "the 1 2\nparis 3 4\n. 5 6\nat the 7 8\n")
-    ids, vectors = read_word_vectors(str(path), WHOLE, 2)
+    ids, vectors = word_vectors(str(path), WHOLE, 2)
     assert [WHOLE[index] for index in ids] == ["the", "Paris", "￭."]
     assert torch.equal(vectors, torch.tensor([[1.0, 2], [3, 4], [5, 6]]))
 
 
 def test_word_vectors_of_another_width_name_the_flag(write):
     with pytest.raises(InputError, match="pass --encoder-embed-dim 2"):
-        read_word_vectors(str(write("vectors.txt", "the 1 2\n")), WHOLE, 300)
+        word_vectors(str(write("vectors.txt", "the 1 2\n")), WHOLE, 300)

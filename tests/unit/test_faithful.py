@@ -10,7 +10,7 @@ from support.models import DICTIONARY, FAITHFUL, batch, build, fit, output_bias,
 import fairseq_amr
 from fairseq_amr.errors import AmrError
 from fairseq_amr.faithful.faults import Judge
-from fairseq_amr.systems.neural.demands import lexicon_of
+from fairseq_amr.systems.neural.demands import word_classes
 from fairseq_amr.systems.neural.guide import Guide, Weights
 
 NAMED = '(g / go :polarity - :ARG0 (p / person :name (n / name :op1 "Bolo")))'
@@ -79,19 +79,19 @@ def test_a_model_that_loops_is_stopped():
     model.decoder.generator.gate.bias.data.fill_(20)
     ((plain, *_),) = search(model, [("(e / echo)", "echo")], beam=3)
     ((best, *_),) = search(model, [("(e / echo)", "echo")], FAITHFUL, beam=3)
-    assert plain["reached_limit"]
-    assert not best["reached_limit"]
+    assert plain["said"].reached_limit
+    assert not best["said"].reached_limit
     assert "the the the" not in DICTIONARY.string(best["tokens"])
 
 
 def adjustments(graph, said, **others):
     """What the guide adds to the score of each next word."""
-    graphs = batch(build("paper"), [(graph, "echo")])["net_input"]["graphs"]
+    graphs = batch(build("paper"), [(graph, "echo")])["net_input"]["source"]
     size = DICTIONARY.num_words + graphs["num_slots"]
     weights = Weights(
         concept=1, essential=2, repeat=3, invention=8, closing=1, stalls=((3, 5),), **others
     )
-    guide = Guide(lexicon_of(DICTIONARY), weights, graphs["written"], graphs["copy_ids"], size)
+    guide = Guide(word_classes(DICTIONARY), weights, graphs["written"], graphs["copy_ids"], size)
     ids = map(DICTIONARY.index, said.split()) if isinstance(said, str) else said
     words = torch.tensor([[DICTIONARY.eos(), *ids]])
     scores = torch.zeros(1, 1, size)
@@ -136,7 +136,7 @@ def test_after_words_that_say_nothing_only_a_label_or_the_end_is_free():
 
 
 def test_a_concept_that_training_left_unsaid_is_not_insisted_on(monkeypatch):
-    monkeypatch.setattr(DICTIONARY, "saying_rates", {"boy": 0.3, "echo": 0.75})
+    monkeypatch.setattr(DICTIONARY, "mention_rates", {"boy": 0.3, "echo": 0.75})
     assert adjustments("(b / boy :mod (e / echo))", "") == {"echo": 0.5, "not": -8, "</s>": -0.5}
 
 

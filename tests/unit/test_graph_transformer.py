@@ -7,7 +7,7 @@ import torch
 from fairseq import options
 from support.graphs import parse
 from support.literal import LiteralModel
-from support.models import DICTIONARY, PAIRS, TASK, WORDS, batch, build, encode, search
+from support.models import DICTIONARY, PAIRS, TASK, WORDS, batch, build, encode, registered, search
 
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.systems.graph_transformer.network import GraphTransformer
@@ -42,7 +42,9 @@ def test_decoder_follows_the_equations(model):
     sample = batch(model, PAIRS)
     probabilities = model.get_normalized_probs(model(**sample["net_input"]), log_probs=False)
     for row, pair in enumerate(PAIRS):
-        words = DICTIONARY.symbols[: DICTIONARY.num_words] + sample["slots"][row]
+        words = DICTIONARY.symbols[: DICTIONARY.num_words] + list(
+            sample["examples"][row].graph.slot_ids
+        )
         for position, (_, expected, _) in enumerate(literal_steps(model, *pair)):
             actual = probabilities[row, position].tolist()
             assert dict(zip(words, actual, strict=False)) == pytest.approx(expected, rel=1e-3)
@@ -87,8 +89,11 @@ def test_search_scores_equal_rescoring(model):
 
 
 def test_a_prefix_ends_at_a_word_that_cannot_be_said(model):
-    sample, generator = batch(model, PAIRS), TASK.build_generator([model], Namespace(beam=2))
-    results = TASK.inference_step(generator, [model], sample, sample["target"][:, :3])
+    sample, generator = (
+        batch(model, PAIRS),
+        TASK.build_generator([model], Namespace(beam=2, prefix_size=3)),
+    )
+    results = TASK.inference_step(generator, [model], sample)
     first, second, *_ = (DICTIONARY.string(found[0]["tokens"]) for found in results)
     assert first.startswith("the boy")
     assert "<unk>" not in first
@@ -108,7 +113,11 @@ def test_named_architectures(flags, expected):
     arguments = ["data", "--task", "amr_graph", "--arch", *flags.split()]
     args = options.parse_args_and_arch(options.get_training_parser(), arguments)
     with torch.device("meta"):
-        c = GraphTransformer.build_model(args, SimpleNamespace(target_dictionary=DICTIONARY)).config
+        c = (
+            registered(GraphTransformer)
+            .build_model(args, SimpleNamespace(target_dictionary=DICTIONARY))
+            .config
+        )
     sizes = (
         c.encoder_embed_dim,
         c.model_dim,

@@ -1,6 +1,7 @@
 """What every encoder and decoder must do."""
 
 import random
+from unittest.mock import Mock
 
 import pytest
 import torch
@@ -23,6 +24,7 @@ from support.models import (
 
 import fairseq_amr
 from fairseq_amr.graph.writer import to_penman
+from fairseq_amr.nn.decoder import IncrementalState
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.tokens.settings import Settings
 
@@ -72,24 +74,29 @@ def test_a_search_does_not_depend_on_its_batch(model, task):
 )
 def test_incremental_equals_full_under_reordering(model, orders):
     sample = batch(model, PAIRS)
-    words = sample["net_input"]["prev_output_tokens"]
+    words = sample["net_input"]["previous"]
     full, _ = model(**sample["net_input"])
-    memory, state, rows = encode(model, sample), {}, torch.arange(len(PAIRS))
+    memory, state, rows = encode(model, sample), IncrementalState(), torch.arange(len(PAIRS))
     for step in range(words.size(1)):
-        scores, _ = model.decoder(words[rows, : step + 1], memory, state)
+        scores = model.decoder(words[rows, : step + 1], memory, state)
         real = words[rows, step] != DICTIONARY.pad()
         assert torch.allclose(scores[real, 0], full[rows, step][real], atol=1e-4)
         if step < len(orders):
             order = torch.tensor(orders[step])
-            model.decoder.reorder_incremental_state_scripting(state, order)
-            memory, rows = model.encoder.reorder_encoder_out(memory, order), rows[order]
+            state.kept.reorder(order)
+            memory, rows = memory.reordered(order), rows[order]
 
 
 def test_every_step_of_a_beam_search_equals_decoding_from_the_start(model):
     """The stock search with no cache at all is the reference for all that the caches do."""
     cached = search(model, PAIRS, beam=4)
     forward = model.decoder.forward
-    model.decoder.forward = lambda words, encoder_out, **_: forward(words, encoder_out)
+
+    def uncached(words, memory, state):
+        state.kept = Mock()
+        return forward(words, memory)
+
+    model.decoder.forward = uncached
     for expected, actual in zip(search(model, PAIRS, beam=4), cached, strict=True):
         for one, other in zip(expected, actual, strict=True):
             assert one["tokens"].tolist() == other["tokens"].tolist()
@@ -153,7 +160,7 @@ def test_each_graph_has_its_own_length_limit_and_is_told_of_reaching_it(model):
     for (graph, _), hypotheses in zip(PAIRS, search(model, PAIRS, beam=2), strict=True):
         lengths = [len(DICTIONARY.tokens(found["tokens"].tolist())) for found in hypotheses]
         assert set(lengths) == {4 * len(parse(graph).nodes) + 20}
-        assert all(found["reached_limit"] for found in hypotheses)
+        assert all(found["said"].reached_limit for found in hypotheses)
 
 
 @pytest.mark.parametrize("flags", [{"beam": 4}, {"beam": 100}, {"beam": 2, "sampling": True}])

@@ -1,30 +1,31 @@
 import json
 import math
-from argparse import Namespace
 
 import penman
 import pytest
 import torch
 from fairseq_amr.decoding import parser_search
-from fairseq_amr.self_training.parsing import StoredParser
-from fairseq_cli.generate import get_symbols_to_strip_from_output
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.commands import DATA
+from support.models import registered
 
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import ModelError
 from fairseq_amr.evaluation.graph_match import smatch_of
 from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.dataset import sample_of
+from fairseq_amr.plugin.dictionary import StockDictionary
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.neural.driver import Split
+from fairseq_amr.systems.neural.pairs import Split
 from fairseq_amr.systems.neural.storage import Search, StoredModel, export
 from fairseq_amr.systems.parser.batch import move_batch
 from fairseq_amr.systems.parser.growth import Growth, moves_of
 from fairseq_amr.systems.parser.network import Parser, ParserConfig
+from fairseq_amr.systems.parser.parsing import StoredParser
+from fairseq_amr.systems.parser.search import ParserSearch
 from fairseq_amr.systems.parser.word_cues import read_words
-from fairseq_amr.tokens.dictionary import GraphDictionary
 from fairseq_amr.tokens.settings import Settings
 
 PAIRS = {
@@ -47,10 +48,10 @@ def graph_of(text):
 
 def new_parser(words=WORDS, roles=ROLES, settings=Settings(keep_senses=True)):  # noqa: B008
     torch.manual_seed(1)
-    dictionary = GraphDictionary.build(settings, dict.fromkeys(words, 2), dict.fromkeys(roles, 2))
-    model = Parser(ParserConfig(**OPTIONS), dictionary)
+    dictionary = StockDictionary.build(settings, dict.fromkeys(words, 2), dict.fromkeys(roles, 2))
+    model = registered(Parser)(ParserConfig(**OPTIONS), dictionary)
     task = AmrGraphTask(AmrGraphConfig(), dictionary)
-    task.drive(model)
+    task.driver = model.driver_type([model])
     return model, task
 
 
@@ -77,8 +78,8 @@ def learned(tmp_path_factory):
     model, task = new_parser()
     graphs = [task.dictionary.encode_graph(graph_of(text)) for text in PAIRS.values()]
     sentences = list(map(task.driver.source, PAIRS))
-    dataset = task.driver.dataset(Split(prefix=None, graphs=graphs, sentences=sentences))
-    sample = dataset.sample(range(len(PAIRS)), "cpu")
+    pairs = task.driver.pairs(Split(graphs=graphs, sentences=sentences))
+    sample = sample_of(pairs.batch(range(len(PAIRS))))
     optimizer = torch.optim.Adam(model.parameters(), 1e-2)
     for _ in range(60):
         optimizer.zero_grad()
@@ -116,15 +117,14 @@ def test_the_search_scores_a_parse_as_training_would(monkeypatch):
     monkeypatch.setattr(parser_search, "_PER_UNUSED", 0)
     model, task = new_parser()
     model.decoder.point.bias.data[-1] = -100
-    search = task.build_generator([model], Namespace(beam=3, lenpen=0))
-    assert get_symbols_to_strip_from_output(search) == {task.dictionary.eos()}
-    dataset = task.driver.inputs(list(map(task.driver.source, PAIRS)))
-    together = dataset.sample(range(len(PAIRS)), "cpu")
-    for index, parses in enumerate(search.parse(together["net_input"]["words"], together["words"])):
-        alone = dataset.sample([index], "cpu")
+    search = ParserSearch(model.eval(), beam=3, lenpen=0)
+    pairs = task.driver.inputs(list(map(task.driver.source, PAIRS)))
+    together = pairs.batch(range(len(PAIRS)))
+    sentences = [example.words for example in together.examples]
+    for index, parses in enumerate(search.parse(together.source, sentences)):
         for growth, score, _ in parses:
-            table = model.decoder.lexicon.move_table(growth.moves, alone["words"][0])
-            found = model(**alone["net_input"], moves=move_batch([table])).likelihood
+            moves = move_batch([model.decoder.stem_ids.move_table(growth.moves, sentences[index])])
+            found = model(pairs.batch([index]).source, moves, torch.empty(0)).likelihood
             assert math.isclose(torch.logaddexp(*found[:2]).sum().item(), score, rel_tol=1e-4)
 
 
@@ -170,6 +170,6 @@ def test_a_sentence_that_would_be_cut_is_never_trained_on():
     dictionary = task.dictionary
     graph = dictionary.encode_graph(graph_of("(b / boy)"))
     sentences = [dictionary.encode_tokens(["boy"] * count) for count in (201, 200)]
-    pairs = task.driver.dataset(Split(prefix=None, graphs=[graph] * 2, sentences=sentences))
+    pairs = task.driver.pairs(Split(graphs=[graph] * 2, sentences=sentences))
     pairs.leave_out_cut_pairs("train")
     assert pairs.ordered_indices().tolist() == [1]

@@ -14,7 +14,7 @@ from fairseq_amr.faithful.in_parts import InParts, plan
 from fairseq_amr.faithful.rewording import reworded, unknown_roles
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Edge, Graph, Node
-from fairseq_amr.systems.neural.system import NeuralModel
+from fairseq_amr.systems.neural.system import NeuralSystem
 
 FIGS = " ".join(f":op{n} (f{n} / fig :quant {n})" for n in range(1, 10))
 CLAUSES = " ".join(f":op{n} (g{n} / go :ARG0 (b{n} / boy))" for n in range(1, 5))
@@ -102,7 +102,7 @@ def folder(tmp_path_factory):
 
 
 def test_a_graph_that_cannot_be_parted_is_an_error_with_its_line(folder, cli, write, monkeypatch):
-    monkeypatch.setattr(NeuralModel, "_fits", lambda _, graph: len(graph.nodes) < 3)
+    monkeypatch.setattr(NeuralSystem, "fits", lambda _, graph: len(graph.nodes) < 3)
     large = "(w / want :ARG0 (b / boy) :ARG1 (g / go))"
     with pytest.raises(InputError, match=r"graphs\[1\]:2: the graph is too large"):
         fairseq_amr.load(folder).generate(["(b / boy)", f"\n{large}"])

@@ -13,7 +13,7 @@ from fairseq_amr.errors import AmrError, ModelError
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
 from fairseq_amr.systems.pretrained.int8 import Int8Linear
-from fairseq_amr.systems.pretrained.linearization import outline
+from fairseq_amr.systems.pretrained.linearization import linearize
 
 TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
 
@@ -54,7 +54,7 @@ def test_the_logits_start_as_hugging_faces(bases, family, tuning):
     theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(bases[family])
     original = torch.tensor(model.subwords.original)
     inputs = (sample := batch(model, PAIRS))["net_input"]
-    graphs, words = inputs["graphs"], original[inputs["prev_output_tokens"][:, 1:]]
+    graphs, words = inputs["source"], original[inputs["previous"][:, 1:]]
     ids = original[graphs["copy_ids"]]
     embeddings = theirs.get_encoder().embed_tokens(ids)
     roles = tuple(graphs["marks"].T[:2])
@@ -81,7 +81,7 @@ def test_the_search_scores_each_hypothesis_as_one_pass_does(model):
         assert len(found) == 3
         for hypothesis in found:
             said = hypothesis["tokens"][None]
-            inputs = batch(model, [pair])["net_input"] | {"prev_output_tokens": said.roll(1, 1)}
+            inputs = batch(model, [pair])["net_input"] | {"previous": said.roll(1, 1)}
             expected = model(**inputs)[0].gather(2, said[..., None]).flatten()
             torch.testing.assert_close(hypothesis["positional_scores"], expected, atol=1e-3, rtol=0)
 
@@ -102,9 +102,9 @@ def test_only_graph_adapters_tell_apart_which_node_is_shared(bases, tuning, hear
 
 
 def test_the_outline_puts_a_name_in_order_and_keeps_one_with_more_than_words():
-    items = outline(parse('(p / person :name (n / name :op2 "King" :op1 "Ada"))'))
+    items = linearize(parse('(p / person :name (n / name :op2 "King" :op1 "Ada"))'))
     assert [item.text for item in items] == ["person", "", "Ada", "King"]
-    items = outline(parse('(p / person :name (n / name :op1 "Ada" :mod (o / old)) :poss n)'))
+    items = linearize(parse('(p / person :name (n / name :op1 "Ada" :mod (o / old)) :poss n)'))
     assert [(item.role, item.text, item.repeated) for item in items[1:]] == [
         (":name", "name", False),
         (":op1", "Ada", False),
@@ -120,7 +120,7 @@ def test_the_outline_puts_a_name_in_order_and_keeps_one_with_more_than_words():
 def test_odd_characters_survive_in_names(model, name):
     sentence = f"the boy {name} and Bolo, {name}."
     example = dataset(model, [(named(name, "Bolo"), sentence)])[0]
-    assert model.subwords.unk() not in example.sentence
+    assert model.subwords.unk_id not in example.sentence
     assert set(example.stand_ins.values()) <= set(example.spelled.ids)
     assert model.subwords.decode(example.sentence, example.stand_ins) == sentence
 
@@ -153,7 +153,7 @@ def test_a_graph_beyond_the_limit_is_said_in_parts_or_refused(bases):
     name = " ".join(f':op{n} "{"x" * 99}"' for n in range(1, 7))
     clauses = (f":op{n} (g{n} / go :ARG0 (n{n} / name {name}))" for n in (1, 2))
     both = [(f"(a / and {' '.join(clauses)})", "echo"), PAIRS[2]]
-    assert batch(model, both)["cut"] == [True, False]
+    assert [each.is_cut for each in batch(model, both)["examples"]] == [True, False]
     (parted, *_), (whole, *_) = search(model, both, beam=1, max_len_a=0, max_len_b=3)
     assert len(parted["positional_scores"]) > len(whole["positional_scores"])
     with pytest.raises(AmrError, match="too large for this model to be scored"):

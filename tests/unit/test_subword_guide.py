@@ -9,7 +9,7 @@ from support.pretrained import batch, build, write_base
 
 from fairseq_amr.systems.neural.guide import Weights
 from fairseq_amr.systems.pretrained.guide import SubwordGuide
-from fairseq_amr.systems.pretrained.subwords import EOS
+from fairseq_amr.tokens.dictionary import EOS
 
 NAMED = '(g / go :polarity - :ARG0 (p / person :name (n / name :op1 "Bolo" :op2 "Ék")))'
 WEIGHTS = Weights(concept=1, essential=4, closing=10, stalls=((20, 100),))
@@ -23,14 +23,12 @@ def base(request, tmp_path_factory):
 def gains(base, text, graph=NAMED):
     """What the guide adds to the score of each subword of the text, and of its end."""
     model = build(base)
-    sample = batch(model, [(graph, "")])
-    guide = SubwordGuide(
-        model.subwords, DICTIONARY, WEIGHTS, sample["written"], sample["stand_ins"]
-    )
-    ids = [EOS, *model.subwords.encode(text, sample["stand_ins"][0]), EOS]
+    (example,) = batch(model, [(graph, "")])["examples"]
+    guide = SubwordGuide(model.subwords, DICTIONARY, WEIGHTS, [example.graph], [example.stand_ins])
+    ids = [EOS, *model.subwords.encode(text, example.stand_ins), EOS]
     found = []
     for length in range(1, len(ids)):
-        scores = torch.zeros(1, 1, len(model.subwords))
+        scores = torch.zeros(1, 1, model.subwords.num_words)
         guide.adjust(scores, torch.tensor([ids[:length]]), torch.tensor([0]))
         found.append(scores[0, 0, ids[length]].item())
     return found

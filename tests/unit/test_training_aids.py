@@ -3,13 +3,14 @@
 import pytest
 import torch
 import torch.nn.functional as F
-from fairseq_amr.systems.neural.hub_vectors import borrow_word_vectors
 from support.models import DICTIONARY, PAIRS, TASK, batch, build
 
 from fairseq_amr.errors import AmrError, ModelError
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
+from fairseq_amr.plugin.dataset import batch_of, sample_of
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.neural.word_dropout import LabelHider
+from fairseq_amr.systems.neural.word_dropout import WordDropout
+from fairseq_amr.systems.neural.word_vectors import word_vectors
 
 GRAPH = "(w / {} :ARG0 (b / {}) :ARG1 (c / {}))"
 
@@ -20,16 +21,16 @@ def test_hiding_a_label_equals_swapping_it_for_an_unknown_word(monkeypatch):
     swapped = batch(model, [(GRAPH.format("want", "elk", "elk"), "the elk want the elk")])
     # Only the first of the two nodes is drawn.
     monkeypatch.setattr(torch, "rand_like", lambda _: torch.tensor([[1.0, 0.0, 1.0]]))
-    hidden = LabelHider(DICTIONARY, 4)(sample)
+    hidden = sample_of(WordDropout(DICTIONARY, 4)(batch_of(sample)))
     assert criterion(model, hidden)[0].item() == pytest.approx(criterion(model, swapped)[0].item())
     assert criterion(model, sample)[0].item() != pytest.approx(criterion(model, swapped)[0].item())
 
 
 def test_hiding_is_refused_where_it_cannot_work():
     task, model = AmrGraphTask(AmrGraphConfig(hide_labels=4), DICTIONARY), build("ablated")
-    task.drive(model)
+    task.driver = model.driver_type([model])
     with pytest.raises(AmrError, match="--hide-labels needs"):
-        task.driver.vary(batch(model, PAIRS))
+        task.train_step(batch(model, PAIRS))
 
 
 def test_the_reconstruction_loss_is_that_of_each_said_edge():
@@ -37,8 +38,8 @@ def test_the_reconstruction_loss_is_that_of_each_said_edge():
     # `person` is said by no word and stands for its child; `go` and its edge count for nothing.
     graph = "(w / want :ARG0 (p / person :op1 (b / boy)) :ARG1 (g / go))"
     net_input = batch(model, [(graph, "the boy want"), PAIRS[2]])["net_input"]
-    words, head = net_input["prev_output_tokens"], model.reconstruction
-    _, states = model.decoder.with_states(words, model.encoder.forward_torchscript(net_input))
+    words, head = net_input["previous"], model.reconstruction
+    _, states = model.decoder.with_states(words, model.encoder(net_input["source"]))
     nodes = states[0, [3, 2, 2]]
     expected = 0
     for source, role, target in [(0, ":ARG0", 1), (1, ":op1", 2)]:
@@ -77,7 +78,7 @@ def bert(tmp_path_factory):
 
 def test_borrowed_vectors_keep_the_distances_between_words(bert):
     folder, table = bert
-    ids, vectors = borrow_word_vectors(str(folder), DICTIONARY, 10)
+    ids, vectors = word_vectors(f"hf:{folder}", DICTIONARY, 10)
     assert [DICTIONARY[index] for index in ids] == ["want", "boy", "go", "echo"]
     theirs = torch.cat([table[5:8], table[8:].mean(0, keepdim=True)])
     assert torch.allclose(F.pdist(vectors), F.pdist(theirs), atol=1e-5)

@@ -1,18 +1,15 @@
 """A model takes on new words and roles, and starts as it was."""
 
-from dataclasses import asdict
+from dataclasses import replace
 
 import pytest
 import torch
 from support import pretrained
-from support.graphs import parse
 from support.models import DICTIONARY, PAIRS, TASK, VARIANTS, batch, build, save
 
 from fairseq_amr.corpus.vocabulary import build_dictionary, extend_dictionary
 from fairseq_amr.errors import ModelError
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
-from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.neural.driver import Split
 from fairseq_amr.systems.neural.storage import read_model
 from fairseq_amr.systems.neural.warm_start import warm_start
 from fairseq_amr.systems.parser.network import Parser, ParserConfig
@@ -24,22 +21,14 @@ LARGER = DICTIONARY.extended({"wants": 1, "zither": 1, "goes": 3, "boy": 4}, ROL
 
 
 def grown(model, dictionary, folder, **changes):
-    options = {name: value for name, value in asdict(model.config).items() if name != "_name"}
-    larger = type(model)(type(model.config)(**options | changes), dictionary)
+    larger = type(model)(replace(model.config, **changes), dictionary)
     larger.start_from_scratch()
     warm_start(larger, read_model(save(model, folder)))
     return larger.eval()
 
 
 def losses(model, pairs):
-    dictionary = model.encoder.dictionary
-    task = AmrGraphTask(AmrGraphConfig(), dictionary)
-    task.drive(model)
-    graphs = [dictionary.encode_graph(parse(graph)) for graph, _ in pairs]
-    sentences = [dictionary.encode_line(text) for _, text in pairs]
-    dataset = task.driver.dataset(Split(prefix=None, graphs=graphs, sentences=sentences))
-    sample = dataset.sample(range(len(pairs)), "cpu")
-    return CopyGeneratorCriterion(task)(model, sample, reduce=False)[0]
+    return CopyGeneratorCriterion(TASK)(model, batch(model, pairs), reduce=False)[0]
 
 
 def test_old_words_and_roles_keep_their_ids_and_add_to_their_counts():
@@ -52,12 +41,11 @@ def test_old_words_and_roles_keep_their_ids_and_add_to_their_counts():
 
 
 @pytest.mark.parametrize("variant", VARIANTS)
-def test_new_roles_change_nothing_for_graphs_without_them(variant, tmp_path, monkeypatch):
+def test_new_roles_change_nothing_for_graphs_without_them(variant, tmp_path):
     model = build(variant)
     expected = model(**batch(model, PAIRS)["net_input"])[0]
     dictionary = DICTIONARY.extended({}, {":time": 1, ":manner": 1})
     larger = grown(model, dictionary, tmp_path)
-    monkeypatch.setattr("support.models.DICTIONARY", dictionary)
     torch.testing.assert_close(larger(**batch(larger, PAIRS)["net_input"])[0], expected)
     pairs = [(f"(g / go {role} (b / boy))", "the boy to go") for role in (":time", ":manner")]
     one, other = larger(**batch(larger, pairs)["net_input"])[0]
@@ -103,13 +91,17 @@ def test_a_parser_keeps_what_it_knew_of_a_stem_that_gets_a_word_of_its_own(tmp_p
     parser = Parser(ParserConfig(encoder_embed_dim=8, model_dim=8), old).eval()
     larger = grown(parser, new, tmp_path)
     table = larger.encoder.embedding.table
-    assert torch.equal(table[new.index("go")], table[new.index("go-02")])
+    assert torch.equal(table[new.indices["go"]], table[new.indices["go-02"]])
     outputs = (each.decoder.detail_output.weight for each in (parser, larger))
     assert torch.equal(next(outputs)[old.num_roles :], next(outputs)[new.num_roles :])
 
 
-def test_a_dictionary_that_does_not_extend_the_models_is_refused(tmp_path):
+@pytest.mark.parametrize("differs_in", ["words", "settings"])
+def test_a_dictionary_that_does_not_extend_the_models_is_refused(differs_in, tmp_path):
     other = GraphDictionary.build(Settings(), {"boy": 2, "want": 2}, {})
+    if differs_in == "settings":
+        other = DICTIONARY.extended({}, {})
+        other.settings = Settings(canonical=True)
     with pytest.raises(ModelError, match="another dictionary"):
         grown(build("paper"), other, tmp_path)
 
@@ -128,4 +120,4 @@ def test_a_corpus_adds_its_roles_and_all_words_but_the_rare_ones_that_are_copied
     assert new.role_id(":month") > 0
     added = set(new.symbols[old.num_words : new.num_words])
     assert added == (set() if pieces else {"otter", "fly", "flight"})
-    assert new.sentence(new.encode_tokens(["Bolo", "flight"]).tolist()) == "Bolo flight"
+    assert new.sentence(new.encode_tokens(["Bolo", "flight"])) == "Bolo flight"

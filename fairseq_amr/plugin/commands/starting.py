@@ -77,7 +77,7 @@ def _start(args: Namespace) -> StoredModel | None:
 def _digest(model: StoredModel) -> str:
     digest = hashlib.sha256()
     for _, weight in sorted(model.weights.items()):
-        digest.update(weight.float().contiguous().numpy())
+        digest.update(weight.float().numpy().tobytes())
     return f"sha256-{digest.hexdigest()}"
 
 

@@ -49,7 +49,7 @@ class StoredModel:
         try:
             config = self.kind.config_type(**self.options)
             with torch.random.fork_rng(devices=[]):  # leave the caller's random numbers alone
-                model = self.kind(config, self.dictionary)
+                model = self.kind(config, self.dictionary)  # type: ignore[call-arg]
         except (TypeError, ValueError, RuntimeError) as error:
             raise ModelError(f"{self.source}: damaged model: {error}") from None
         return self.load_into(model, self.weights)

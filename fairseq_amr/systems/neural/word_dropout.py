@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from fairseq_amr.nn.graph_batch import Batch
-from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.dictionary import PAD, UNK, GraphDictionary
 
 _MOST_OFTEN = 0.5
 
@@ -37,10 +37,10 @@ class WordDropout:
             named = (words[:, :, None] == ids[:, None]) & hidden[:, None]
             return torch.where(named.any(2), slots.gather(1, named.byte().argmax(2)), words)
 
-        present = ids != self._dictionary.pad()
+        present = ids != PAD
         graphs = graphs | {
             "copy_ids": torch.where(hidden, slots, ids),
-            "pieces": graphs["pieces"].masked_fill(hidden[present], self._dictionary.unk()),
+            "pieces": graphs["pieces"].masked_fill(hidden[present], UNK),
             "num_slots": graphs["num_slots"] + ids.size(1),
         }
         return Batch(batch.examples, graphs, replaced(batch.previous), replaced(batch.target))

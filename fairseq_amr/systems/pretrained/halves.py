@@ -20,6 +20,8 @@ _MARK_GAIN = 4.0  # lets the marks keep up with the adapters under one learning 
 class SubwordEncoder(Encoder):
     """A role's embedding is the mean of its name's subwords, plus learned marks."""
 
+    mark_scale: Tensor
+
     def __init__(self, dictionary: GraphDictionary, parts: Parts, graph_dim: int) -> None:
         """`graph_dim` is 0 without graph adapters."""
         super().__init__(dictionary)

@@ -5,7 +5,7 @@ climbed to reach it and whether its target has been met before. Labels are writt
 
 >>> from fairseq_amr.graph.line import decode_line
 >>> line = "( give-up :ARG0 ( person :name ( name :op1 Ada :op2 King ) ) :polarity - )"
->>> [(mention.role, mention.climb, mention.text) for mention in linearize(decode_line(line.split()))]
+>>> [(each.role, each.climb, each.text) for each in linearize(decode_line(line.split()))]
 ... # doctest: +NORMALIZE_WHITESPACE
 [('', 0, 'give up'), (':ARG0', 0, 'person'), (':name', 0, ''), ('', 0, 'Ada'), ('', 0, 'King'),
  (':polarity', 2, 'not')]

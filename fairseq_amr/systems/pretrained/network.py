@@ -50,6 +50,7 @@ class Pretrained(Network):
     system = "pretrained"
     config_type: ClassVar[Any] = PretrainedConfig
     driver_type = PretrainedDriver
+    base_fingerprint: Tensor
 
     def __init__(self, config: PretrainedConfig, dictionary: GraphDictionary) -> None:
         _check(config, dictionary)
