@@ -214,7 +214,7 @@ class GraphDictionary:
             dictionary._restore(stored)
             for symbol, _, count in rows:
                 dictionary._add(symbol, int(count))
-            if not len(dictionary) == len(dictionary.indices) == stored["symbols"]:
+            if len(dictionary) != stored["symbols"]:
                 raise ValueError("symbols have been added or removed")
         except (ValueError, TypeError, KeyError, RuntimeError) as error:
             raise ModelError(f"{source}: damaged dictionary: {error}") from None
@@ -225,9 +225,10 @@ class GraphDictionary:
         return cls.from_text(Path(path).read_text(encoding="utf-8", errors="replace"), path)
 
     def _add(self, symbol: str, count: int) -> None:
-        self.indices[symbol] = len(self.symbols)
-        self.symbols.append(symbol)
-        self.count.append(count)
+        if symbol not in self.indices:  # the bytes are among a SentencePiece model's words
+            self.indices[symbol] = len(self.symbols)
+            self.symbols.append(symbol)
+            self.count.append(count)
 
     def _restore(self, header: Any) -> None:
         self.settings = Settings.from_values(header["settings"])

@@ -161,7 +161,7 @@ def output_bias(model):
 
 def bias_ending(model, logit):
     """Of the sentence, or for cache_transition of each phrase."""
-    if model.cache_size:
+    if model.system == "cache_transition":
         model.decoder.end.bias.data.fill_(logit)
     else:
         output_bias(model)[DICTIONARY.eos()] = logit

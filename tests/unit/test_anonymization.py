@@ -1,8 +1,9 @@
 """From `prepare --anonymize` to restored sentences."""
 
+from types import SimpleNamespace
+
 import pytest
 import torch
-from fairseq_amr.systems.neural.placeholders import restore_entities
 from support.graphs import parse
 from support.models import DICTIONARY, fit, registered, save
 
@@ -116,14 +117,13 @@ def test_seq2seq_anon_learns_and_restores_unseen_entities_after_export(prepare, 
     ("flags", "expected"),
     [([], "Lu Xun in May"), (["--lowercase", "--sentencepiece", 300], "lu xun in may")],
 )
-def test_restoring_drops_an_invented_placeholder_and_keeps_the_score(prepare, flags, expected):
+def test_restoring_drops_an_invented_placeholder(prepare, flags, expected):
     dictionary = build_dictionary(prepare(*flags))
-    tokens = dictionary.encode_line("person_0 in month_0_name person_1").long()
-    found = {"tokens": tokens, "positional_scores": -torch.ones(len(tokens))}
-    restore_entities(found, {"person_0": "Lu Xun", "month_0": "5"}, dictionary)
-    assert dictionary.string(found["tokens"]) == expected
-    assert found["positional_scores"].shape == found["tokens"].shape
-    assert found["positional_scores"].sum() == -len(tokens)
+    model = Seq2SeqAnon(Seq2SeqAnonConfig(), dictionary)
+    slots = dict.fromkeys(["person_0", "in", "month_0_name", "person_1"])
+    graph = SimpleNamespace(slot_ids=slots, values={"person_0": "Lu Xun", "month_0": "5"})
+    said = [dictionary.num_words + slot for slot in range(4)]
+    assert dictionary.sentence(model.driver_type([model])._tokens(said, graph)) == expected
 
 
 def test_new_graphs_are_prepared_like_a_model_without_a_training_split(prepare, cli, write):

@@ -47,7 +47,7 @@ def test_an_ensemble_cannot_be_fine_tuned_or_lose_a_member(ensemble):
 
 
 @pytest.mark.parametrize(
-    ("variant", "message"), [("ggnn", "has --encoder-layers 2, but"), ("gcn_seq", "is a gcn_seq")]
+    ("variant", "message"), [("ggnn", "has --encoder-layers=2, but"), ("gcn_seq", "is a gcn_seq")]
 )
 def test_members_must_be_alike(variant, message, cli, tmp_path):
     one = save(build("ggnn"), tmp_path / "one")

@@ -4,7 +4,6 @@ import math
 import penman
 import pytest
 import torch
-from fairseq_amr.decoding import parser_search
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from support.commands import DATA
@@ -20,6 +19,7 @@ from fairseq_amr.plugin.dictionary import StockDictionary
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
 from fairseq_amr.systems.neural.pairs import Split
 from fairseq_amr.systems.neural.storage import Search, StoredModel, export
+from fairseq_amr.systems.parser import search as parser_search
 from fairseq_amr.systems.parser.batch import move_batch
 from fairseq_amr.systems.parser.growth import Growth, moves_of
 from fairseq_amr.systems.parser.network import Parser, ParserConfig
