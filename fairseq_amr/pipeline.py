@@ -15,20 +15,20 @@ from fairseq_amr import __version__
 from fairseq_amr.corpus.files import write_text
 from fairseq_amr.errors import AmrError, InputError
 
-_PLUGIN = ("--user-dir", str(Path(__file__).parent), "--task", "amr_graph")
+PLUGIN = ("--user-dir", str(Path(__file__).parent), "--task", "amr_graph")
 _SUMMARY = re.compile(r"\| (train|valid) \||done training")
 _WARNING = re.compile(r"(?:^warning: |\| WARNING \| fairseq_amr\S* \| )(.*)")
 TRAIN_FLAGS = (
     "--criterion copy_generator --adam-betas (0.9,0.98) --required-batch-size-multiple 1 "
     "--num-workers 0 --no-epoch-checkpoints"
 )
-_STARTED, _DONE = "started", "done"
 
 
 class Steps:
+    version = __version__  # a new one has every step redone
+
     def __init__(self, work: Path, launcher: Sequence[str], report: Callable[[str], None]) -> None:
-        self.work, self.report = work, report
-        self._launcher = launcher
+        self.work, self.report, self._launcher = work, report, launcher
 
     def step(
         self,
@@ -45,40 +45,56 @@ class Steps:
         settings or inputs was dear, so that is moved aside and not deleted.
         """
         folder, stamp = self.work / name, self.work / ".steps" / name
-        key = _fingerprint(f"{__version__} {settings}", inputs)
+        key = self.key(settings, inputs)
         before = stamp.read_text() if stamp.is_file() else ""
         if folder.exists():
             if not before:
                 raise AmrError(f"{folder} was not made by this command; choose another --work")
-            if before == f"{_DONE} {key}":
+            if before == f"done {key}":
                 self.report(f"{name}: up to date")
                 return folder
             if not resumes:
                 shutil.rmtree(folder)
-            elif before != f"{_STARTED} {key}":
+            elif before != f"started {key}":
                 aside = Path(tempfile.mkdtemp(dir=self.work, prefix=f"{name}.stale-"))
                 self.report(f"{name}: its inputs or flags have changed; the old moves to {aside}")
                 folder.rename(aside / name)
         self.report(name)
-        _write(stamp, f"{_STARTED} {key}")
+        self.stamp(name, f"started {key}")
         folder.mkdir(exist_ok=True)
         make(folder)
-        _write(stamp, f"{_DONE} {key}")
+        self.stamp(name, f"done {key}")
         return folder
 
+    def key(self, settings: object, inputs: Iterable[str | Path]) -> str:
+        digest = hashlib.sha256(f"{self.version} {settings}".encode(errors="replace"))
+        for path in map(Path, inputs):
+            if not path.exists():
+                raise InputError("not found", str(path))
+            for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
+                with file.open("rb") as stream:
+                    while block := stream.read(1 << 20):
+                        digest.update(block)
+                digest.update(b"\0")
+        return digest.hexdigest()
+
+    def stamp(self, name: str, state: str) -> None:
+        with write_text(self.work / ".steps" / name) as out:
+            out.write(state)
+
     def prepare(self, *flags: str | Path) -> None:
-        self._run("prepare", [sys.executable, "-m", "fairseq_amr", "prepare", *flags])
+        self.run("prepare", [sys.executable, "-m", "fairseq_amr", "prepare", *flags])
 
     def preprocess(self, text: Path, out: Path, *flags: str | Path) -> None:
         """Every split in `text`, with any alignments."""
-        command: list[str | Path] = [sys.executable, "-m", "fairseq_cli.preprocess", *_PLUGIN]
+        command: list[str | Path] = [sys.executable, "-m", "fairseq_cli.preprocess", *PLUGIN]
         command += ["-s", "graph", "-t", "text", "--joined-dictionary", "--destdir", out]
         for split in ("train", "valid", "test"):
             if (text / f"{split}.graph").exists():
                 command += [f"--{split}pref", text / split]
         if (text / "train.align").exists():
             command += ["--align-suffix", "align"]
-        self._run("preprocess", [*command, *flags])
+        self.run("preprocess", [*command, *flags])
         (out / "preprocess.log").unlink()  # it holds paths, which must not make the data look new
 
     def train(
@@ -97,8 +113,8 @@ class Steps:
 
         def make(folder: Path) -> None:
             data = ":".join(map(str, turns))
-            command = [sys.executable, "-m", "fairseq_cli.train", data, *_PLUGIN]
-            self._run(name, [*self._launcher, *command, "--save-dir", folder, *flags], watch)
+            command = [sys.executable, "-m", "fairseq_cli.train", data, *PLUGIN]
+            self.run(name, [*self._launcher, *command, "--save-dir", folder, *flags], watch)
 
         learned_from = [
             path for each in turns for path in sorted(each.iterdir()) if path.name[:5] != "test."
@@ -107,7 +123,7 @@ class Steps:
         best = saved / "checkpoint_best.pt"
         return best if best.exists() else saved / "checkpoint_last.pt"
 
-    def _run(
+    def run(
         self, name: str, command: Sequence[str | Path], watch: Callable[[str], None] | None = None
     ) -> None:
         log = self.work / "logs" / f"{name}.log"
@@ -135,21 +151,3 @@ class Steps:
                     self.report(line.rstrip())
         if process.returncode:
             raise AmrError("\n".join([f"{name} failed; the whole log is {log}", *last]))
-
-
-def _write(path: Path, text: str) -> None:
-    with write_text(path) as out:
-        out.write(text)
-
-
-def _fingerprint(settings: str, inputs: Iterable[str | Path]) -> str:
-    digest = hashlib.sha256(settings.encode(errors="replace"))
-    for path in map(Path, inputs):
-        if not path.exists():
-            raise InputError("not found", str(path))
-        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
-            with file.open("rb") as stream:
-                while block := stream.read(1 << 20):
-                    digest.update(block)
-            digest.update(b"\0")
-    return digest.hexdigest()

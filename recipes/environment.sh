@@ -15,7 +15,7 @@ find_python() {
       return
     fi
   done
-  echo "fairseq-amr needs Python 3.10, 3.11 or 3.12; name one with PYTHON=..." >&2
+  echo "Training needs Python 3.10, 3.11 or 3.12; name one with PYTHON=..." >&2
   return 1
 }
 

@@ -1,12 +1,8 @@
 #!/usr/bin/env bash
 # Bio AMR v0.8 alone: the first 838 training pairs, and the official dev and test sets.
-source "$(dirname "$0")/../stages.sh"
+source "$(dirname "$0")/../settings.sh"
 
-write_corpus() { python "$ROOT/preprocess/open_amr.py" --only bio "$1"; }
+CORPUS=('open_amr.py --only bio {}')
+UPDATES=1200 BATCH_TOKENS=600 BLEU_EVERY=5
 
-configure() {
-  small_data_schedule 1200 600
-  choose_by_bleu 5
-}
-
-run_recipe "$@"
+run_recipe

@@ -4,19 +4,21 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from stages.folder import WorkFolder
+from stages.scoring import SCORE_FILES, by_model, score_step
+
 import fairseq_amr
 from experiments.rows import ROWS, home
 from fairseq_amr.corpus.files import write_text
-from fairseq_amr.evaluation.references import read_references
-from fairseq_amr.evaluation.scores import score
 
 RECIPES = Path(__file__).parents[1]
 COST = "cost.json"  # written last, so it also marks a finished row
-SCORES = {"dev": "dev_scores.json", "test": "scores.json"}
+SCORES = {"dev": SCORE_FILES["valid"], "test": SCORE_FILES["test"]}
 _EPOCHS = "30"  # on the open mix, whose recipe would give each system a number of its own
 
 
@@ -63,13 +65,8 @@ class Study:
         models = [str(member / "model") for member in members]
         if not _call("fairseq-amr", "export", *models, "--out", str(folder / "model")):
             return False
-        # The manifest has the checksums of the weights, and the members' scores stand for the data.
-        inputs = [folder / "model" / "manifest.json", *(members[0] / n for n in SCORES.values())]
-        stamp, key = folder / ".scored", b"".join(path.read_bytes() for path in inputs)
-        if not (stamp.is_file() and stamp.read_bytes() == key):
-            stamp.unlink(missing_ok=True)
-            _score(folder, members[0] / "corpus")
-            stamp.write_bytes(key)
+        with redirect_stdout(sys.stderr):
+            score_step(WorkFolder(folder), members[0] / "corpus", by_model(folder / "model"))
         costs = [read(member / COST) for member in members]
         total = {part: sum(cost[part] for cost in costs) for part in ("parameters", "seconds")}
         _write(folder / COST, total | {"epochs": max(cost["epochs"] for cost in costs)})
@@ -108,19 +105,3 @@ def _cost(folder: Path) -> dict[str, Any]:
         "seconds": state["previous_training_time"],
         "epochs": place["epoch"] - (place["iterations_in_epoch"] == 0),
     }
-
-
-def _score(folder: Path, corpora: Path) -> None:
-    """Leaves what a recipe's last stage does."""
-    model = fairseq_amr.load(folder / "model")
-    search = {"search": read(folder / "model" / "manifest.json")["search"]}
-    for split, name in zip(("valid", "test"), SCORES.values(), strict=True):
-        results = {}
-        for corpus in sorted((corpora / split).iterdir()):
-            references = read_references([str(corpus)])
-            graphs = [entry.penman for entry in references.require_entries()]
-            sentences = [best.sentence for (best,) in model.generate_scored(graphs, faithful=False)]
-            with write_text(folder / "output" / f"{corpus.stem}.{split}.txt") as out:
-                out.writelines(f"{sentence}\n" for sentence in sentences)
-            results[corpus.stem] = score(sentences, references).to_json() | search
-        _write(folder / name, results)

@@ -16,18 +16,8 @@ predicted_order() {
 }
 
 oracle_order() {
-  local split out=$folder/oracle_order search
-  read -ra search < <(python -c 'import json, sys
-print(*(f"--{k}={v}" for k, v in json.load(open(sys.argv[1]))["search"].items()))' \
-    "$folder/model/manifest.json")
-  mkdir -p "$out"
-  ln -sfn ../corpus "$out/corpus"
-  for split in valid test; do
-    fairseq-generate "$folder/bin" --user-dir "$ROOT/fairseq_amr" --task amr_graph --oracle-order \
-      --path "$folder/checkpoints/final.pt" --gen-subset $split "${search[@]}" --max-tokens 1000 \
-      --num-workers 0 --scoring sacrebleu --results-path "$out/output" >>"$out/generate.log" 2>&1
-  done
-  python "$ROOT/recipes/collect_scores.py" "$out" "${search[@]}"
+  PYTHONPATH=$ROOT/recipes${PYTHONPATH:+:$PYTHONPATH} \
+    python -m stages.scoring "$folder" oracle_order --oracle-order
 }
 
 for variant in "${variants[@]}"; do

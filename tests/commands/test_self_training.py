@@ -23,9 +23,9 @@ def test_paired_training_resumes_and_leaves_a_generator(cli, write, tmp_path, mo
         "--parser-flags=--model-dim 8 --encoder-embed-dim 8 --max-update 1 --cpu",
         *("--", *TINY, "--lr", 1e-3, "--batch-size", 32, "--max-epoch", 2, "--cpu"),
     ]
-    run, stops = Steps._run, [KeyboardInterrupt]
+    run, stops = Steps.run, [KeyboardInterrupt]
 
-    def run_with_one_stop(self, name, arguments):
+    def run_with_one_stop(self, name, arguments, watch=None):
         if name in ("prepare", "preprocess"):  # in this process, which saves nine slow starts
             monkeypatch.setattr(sys, "argv", list(map(str, arguments[2:])))
             main(sys.argv[1:]) if name == "prepare" else preprocess.cli_main()
@@ -35,7 +35,7 @@ def test_paired_training_resumes_and_leaves_a_generator(cli, write, tmp_path, mo
         else:
             run(self, name, arguments)
 
-    monkeypatch.setattr(Steps, "_run", run_with_one_stop)
+    monkeypatch.setattr(Steps, "run", run_with_one_stop)
     monkeypatch.setattr(preprocess, "logger", Mock())  # it would keep writing to each log file
     cli(*command, status=130)
     resumed = cli(*command)

@@ -1,3 +1,4 @@
+import hashlib
 import json
 import re
 import sys
@@ -6,6 +7,7 @@ from functools import reduce
 import pytest
 from concept_order import agreement, oracle_orders
 from demo import write_corpus
+from stages.folder import WorkFolder
 from support.commands import ROOT, run
 
 from fairseq_amr.corpus.reader import read_entries
@@ -69,6 +71,7 @@ def test_a_whole_recipe_uses_the_papers_settings_resumes_and_notices_changes(
     scores = json.loads((work / "scores.json").read_text())["ldc2017t10"]
     assert (scores["sentences"], scores["search"]["beam"]) == (6, 6)
     assert {"bleu", "sacrebleu", "chrf++", "coverage"} <= scores.keys()
+    assert "done training" in (work / "train.log").read_text()
     model = ["--model", work / "model", "--plain"]
     generated = run("fairseq-amr", "generate", work / "corpus" / "test", *model)
     assert generated.stdout == (work / "output" / "ldc2017t10.test.txt").read_text()
@@ -102,13 +105,15 @@ def test_a_whole_recipe_uses_the_papers_settings_resumes_and_notices_changes(
     ("flags", "status", "message"),
     [
         ("--system rnn", 2, "unknown system"),
-        ("--stage", 2, "needs a value"),
+        ("--stage", 2, "expected one argument"),
+        ("--silver nowhere", 2, "needs a file"),
         ("", 1, "set AMR_DATA"),
+        ("--stage 4", 1, "Set GLOVE"),
         ("--stage 3", 1, "run the earlier stages"),
     ],
 )
 def test_a_recipe_says_what_is_wrong(flags, status, message, tmp_path):
-    result = recipe("ldc2020t02", tmp_path, *flags.split(), status=status, AMR_DATA="")
+    result = recipe("ldc2020t02", tmp_path, *flags.split(), status=status, AMR_DATA="", GLOVE="")
     assert message in result.stderr
 
 
@@ -116,6 +121,27 @@ def test_a_recipe_replaces_no_folder_of_the_users(write, tmp_path):
     mine = write("corpus/mine.amr", "(a / b)")
     assert "not made by a recipe" in recipe("demo", tmp_path, status=2).stderr
     assert mine.exists()
+
+
+@pytest.mark.parametrize(
+    ("noted_in", "flags", "trains", "place"),
+    [
+        (".stamps/train", "--lr 1", False, "checkpoints"),
+        ("checkpoints/.key", "--lr 1", True, "checkpoints"),
+        ("checkpoints/.key", "--lr 2", True, "checkpoints.stale-*/checkpoints"),
+    ],
+)
+def test_a_work_folder_of_the_first_release_keeps_its_checkpoints(
+    noted_in, flags, trains, place, write, tmp_path
+):
+    data, made = write("bin/dict.txt", "word"), []
+    write("checkpoints/checkpoint_last.pt", "dear")
+    write(".stamps/prepare", "0\n")
+    write(noted_in, hashlib.sha256(b"--lr 1dict.txt 4word").hexdigest() + "\n")
+    (folder := WorkFolder(tmp_path)).claim()
+    folder.step("checkpoints", made.append, flags.split(), [data], resumes=True)
+    assert bool(made) == trains
+    assert [path.read_text() for path in tmp_path.glob(f"{place}/checkpoint_last.pt")] == ["dear"]
 
 
 def test_the_demo_corpus_is_varied_and_its_test_set_unseen(tmp_path):

@@ -13,6 +13,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from rdf import Triple, graph_of
 from sources import SOURCES, fetch
+from stages.challenge import challenge_scores
+from stages.folder import WorkFolder
+from stages.scoring import Search, score_step
 from support.commands import ROOT, run
 from webnlg import read_examples, write_corpus
 
@@ -142,11 +145,11 @@ def test_the_recipe_keeps_entities_whole_and_scores_as_the_challenge_does(recipe
         r"note ￭\: ￭\: elm\_mill is near ayr,\_ohio ￭.",
     ]
 
-    write("work/output/seen.valid.txt", "nothing\n")
-    write("work/output/seen.test.txt", "Elm Mill , near Ayr, has a Rotor K-16.\n")
-    write("work/output/unseen.test.txt", "zoe ash sings folk – rock .\n")
-    script = ROOT / "recipes" / "webnlg" / "challenge_scores.py"
-    run(sys.executable, script, work, "--beam", 3, "--lenpen", 1)
+    write("valid", "nothing\n")
+    write("test", "Elm Mill , near Ayr, has a Rotor K-16.\nzoe ash sings folk – rock .\n")
+    search = Search(lambda split, out: ["cp", tmp_path / split.name, out], {"beam": 3}, [])
+    score_step(WorkFolder(work), work / "corpus", search, challenge_scores)
+    assert (work / "output" / "unseen.test.txt").read_text("utf-8").startswith("zoe")
     scores = json.loads((work / "scores.json").read_text())
     # Of 13 tokens the twelfth is wrong; the other sentence has 7, and equals the fourth reference.
     expected = {

@@ -96,7 +96,7 @@ def test_a_step_is_redone_only_for_new_inputs_and_keeps_what_was_dear(write, tmp
     assert list(tmp_path.glob("out.stale-*/out"))
 
     mine = write("mine/file", "x")
-    with pytest.raises(AmrError, match="not made by self-train"):
+    with pytest.raises(AmrError, match="not made by this command"):
         steps.step("mine", made.append, "", [])
     assert mine.exists()
 

@@ -1,0 +1,1 @@
+"""The six stages that every recipe shares. `recipes/settings.sh` lists what a recipe sets."""
