@@ -19,7 +19,7 @@ _SHARED, _REPEATED, _A_WORD_AWAY = 0.25, 0.45, 0.01  # what each takes from a ma
 
 
 def anchors(graph: Graph, words: Sequence[str]) -> tuple[int, list[int]]:
-    """The word of the root, and that of each edge's target. There must be a word."""
+    """Return the word of the root and of each edge's target. `words` must not be empty."""
     offers: dict[int, dict[int, float]] = defaultdict(dict)
     for node, start, _, strength in matches(concepts_of(graph), words):
         offers[node][start] = max(strength, offers[node].get(start, 0))
@@ -41,7 +41,7 @@ def anchors(graph: Graph, words: Sequence[str]) -> tuple[int, list[int]]:
 
 
 def _said(graph: Graph, offers: dict[int, dict[int, float]]) -> dict[int, int]:
-    """The nodes with the fewest and surest offers choose first; the rest stay near them."""
+    """Give nodes their words, least ambiguous first. Later nodes prefer words near neighbours."""
     neighbours = defaultdict(list)
     for source, _, target in graph.edges:
         neighbours[source].append(target)

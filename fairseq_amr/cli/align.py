@@ -6,9 +6,8 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import Literal
 
-from fairseq_amr.alignment.agreement import Agreement
-from fairseq_amr.alignment.conventions import as_isi, as_jamr, as_said
-from fairseq_amr.alignment.links import Link, format_links
+from fairseq_amr.alignment.links import Agreement, Link, format_links
+from fairseq_amr.alignment.notation import as_isi, as_jamr, as_said
 from fairseq_amr.cli._common import (
     FILES_HELP,
     UsageError,
@@ -24,27 +23,14 @@ _CONVENTIONS = {"isi": as_isi, "jamr": as_jamr}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("files", nargs="+", metavar="FILE", help=FILES_HELP)
-    parser.add_argument(
-        "--format",
-        choices=("isi", "jamr", "i-j"),
-        help="i-j is one line of node-word pairs a graph (default: isi)",
-    )
-    parser.add_argument(
-        "--train",
-        nargs="+",
-        action="extend",
-        default=[],
-        metavar="FILE",
-        help="further pairs to learn from, beside the files that are aligned",
-    )
-    parser.add_argument(
-        "--seed",
-        type=whole_number(0),
-        default=1,
-        metavar="N",
-        help="draws the training sample from a very large corpus (default: %(default)s)",
-    )
+    add = parser.add_argument
+    add("files", nargs="+", metavar="FILE", help=FILES_HELP)
+    about = "i-j is one line of node-word pairs a graph (default: isi)"
+    add("--format", choices=("isi", "jamr", "i-j"), help=about)
+    about = "further pairs to learn from, beside the files that are aligned"
+    add("--train", nargs="+", action="extend", default=[], metavar="FILE", help=about)
+    about = "draws the training sample from a very large corpus (default: %(default)s)"
+    add("--seed", type=whole_number(0), default=1, metavar="N", help=about)
     mode = parser.add_mutually_exclusive_group()
     mode.add_argument(
         "--convert", action="store_true", help="print the files' own alignments in --format"
@@ -55,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="print only precision, recall and F1 against the files' own alignments, with the "
         "conventions of --format (default: those of the files)",
     )
-    parser.add_argument("--json", action="store_true", help="print the agreement as JSON")
+    add("--json", action="store_true", help="print the agreement as JSON")
 
 
 def run(args: argparse.Namespace) -> int:

@@ -3,14 +3,21 @@
 import argparse
 import json
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from fairseq_amr.cli._common import UsageError, check_standard_input, report, whole_number
+from fairseq_amr.cli.score import add_bootstrap
 from fairseq_amr.corpus.files import STANDARD_INPUT, source_name, write_text
 from fairseq_amr.errors import InputError
 from fairseq_amr.evaluation.outputs import read_output
 from fairseq_amr.evaluation.references import References, read_references
+
+if TYPE_CHECKING:
+    from fairseq_amr.evaluation.breakdown import Breakdown
+    from fairseq_amr.evaluation.concept_faults import FaultListing
+    from fairseq_amr.evaluation.study.tally import Tally
 
 # The keys of `scores.METRICS`, whose import would slow every command's start.
 _METRICS = ("bleu", "sacrebleu", "chrf++", "ter", "meteor", "coverage")
@@ -20,7 +27,9 @@ _PLOTS = (".png", ".svg", ".pdf")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     analyses = parser.add_subparsers(metavar="ANALYSIS", required=True)
 
-    def analysis(name: str, action: Callable[[argparse.Namespace], None]) -> Any:
+    def analysis(
+        name: str, action: Callable[[argparse.Namespace], None]
+    ) -> argparse.ArgumentParser:
         about = action.__doc__
         own = analyses.add_parser(name, help=about, description=about, allow_abbrev=False)
         own.set_defaults(analysis=action, parser=own)
@@ -33,13 +42,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
     add = scores.add_argument
     add("--metric", choices=_METRICS, default="bleu", help="default: %(default)s")
-    add(
-        "--bootstrap",
-        type=whole_number(10, 100_000),
-        default=1000,
-        metavar="N",
-        help="resamples for intervals and tests against the first system (default: %(default)s)",
-    )
+    add_bootstrap(scores, "tests against the first system")
     add("--plot", type=Path, metavar="FILE", help=f"also draw a figure: {', '.join(_PLOTS)}")
 
     add = sheet.add_argument
@@ -56,20 +59,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def _add_inputs(parser: argparse.ArgumentParser) -> None:
-    several: dict[str, Any] = {"nargs": "+", "action": "extend", "required": True}
-    parser.add_argument(
-        "--ref",
-        **several,
-        metavar="FILE",
-        help="graphs with their sentences; each further file adds a reference",
-    )
-    parser.add_argument(
-        "--hyp",
-        **several,
-        type=_named_file,
-        metavar="[NAME=]FILE",
-        help="one file a system, in any format that score reads",
-    )
+    add = partial(parser.add_argument, nargs="+", action="extend", required=True)
+    about = "graphs with their sentences; each further file adds a reference"
+    add("--ref", metavar="FILE", help=about)
+    about = "one file a system, in any format that score reads"
+    add("--hyp", type=_named_file, metavar="[NAME=]FILE", help=about)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -103,7 +97,7 @@ def _concepts(args: argparse.Namespace) -> None:
 
 def _sheet(args: argparse.Namespace) -> None:
     """Write a blind, shuffled rating sheet and its key."""
-    from fairseq_amr.evaluation.study.sample import draw_sample
+    from fairseq_amr.evaluation.study.key import draw_sample
     from fairseq_amr.evaluation.study.sheet import write_sheet
 
     out, key_path = Path(args.out), Path(args.key)
@@ -129,8 +123,7 @@ def _sheet(args: argparse.Namespace) -> None:
 def _tally(args: argparse.Namespace) -> None:
     """Count each system's errors in a filled-in sheet."""
     from fairseq_amr.evaluation.study.key import Key
-    from fairseq_amr.evaluation.study.ratings import read_ratings
-    from fairseq_amr.evaluation.study.tally import Tally
+    from fairseq_amr.evaluation.study.tally import Tally, read_ratings
 
     check_standard_input([args.sheet, args.key])
     key = Key.read(args.key)
@@ -157,5 +150,5 @@ def _read(args: argparse.Namespace) -> tuple[dict[str, list[str]], References]:
     return {name: read_output(path, references) for name, path in args.hyp}, references
 
 
-def _print(result: Any, args: argparse.Namespace) -> None:
+def _print(result: "Breakdown | FaultListing | Tally", args: argparse.Namespace) -> None:
     print(json.dumps(result.to_json(), ensure_ascii=False) if args.json else result)

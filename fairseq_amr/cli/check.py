@@ -22,11 +22,8 @@ from fairseq_amr.evaluation.lint import lint
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("files", nargs="+", metavar="FILE", help=FILES_HELP)
     parser.add_argument("--json", action="store_true", help="print each graph as a line of JSON")
-    parser.add_argument(
-        "--lint",
-        action="store_true",
-        help="also check rolesets and dates, and each graph against its sentence",
-    )
+    about = "also check rolesets and dates, and each graph against its sentence"
+    parser.add_argument("--lint", action="store_true", help=about)
 
 
 def run(args: argparse.Namespace) -> int:

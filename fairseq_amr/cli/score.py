@@ -9,31 +9,22 @@ from fairseq_amr.evaluation.references import read_references
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument(
-        "--ref",
-        nargs="+",
-        action="extend",
-        required=True,
-        metavar="FILE",
-        help="graphs with their sentences, or plain lines; each file adds a reference",
-    )
-    parser.add_argument(
-        "--hyp",
-        required=True,
-        metavar="FILE",
-        help="one sentence a line, any format of generate, or the log of fairseq-generate",
-    )
-    parser.add_argument("--baseline", metavar="FILE", help="another system, for a paired test")
-    parser.add_argument(
-        "--bootstrap",
-        type=whole_number(10, 100_000),
-        default=1000,
-        metavar="N",
-        help="resamples for intervals and the test (default: %(default)s)",
-    )
-    parser.add_argument("--meteor", action="store_true", help="add NLTK's METEOR")
-    parser.add_argument("--no-ter", action="store_true", help="skip TER, slow on long sentences")
-    parser.add_argument("--json", action="store_true", help="print one JSON object")
+    add = parser.add_argument
+    about = "graphs with their sentences, or plain lines; each file adds a reference"
+    add("--ref", nargs="+", action="extend", required=True, metavar="FILE", help=about)
+    about = "one sentence a line, any format of generate, or the log of fairseq-generate"
+    add("--hyp", required=True, metavar="FILE", help=about)
+    add("--baseline", metavar="FILE", help="another system, for a paired test")
+    add_bootstrap(parser, "the test")
+    add("--meteor", action="store_true", help="add NLTK's METEOR")
+    add("--no-ter", action="store_true", help="skip TER, slow on long sentences")
+    add("--json", action="store_true", help="print one JSON object")
+
+
+def add_bootstrap(parser: argparse.ArgumentParser, tests: str) -> None:
+    about = f"resamples for intervals and {tests} (default: %(default)s)"
+    count = whole_number(10, 100_000)
+    parser.add_argument("--bootstrap", type=count, default=1000, metavar="N", help=about)
 
 
 def run(args: argparse.Namespace) -> int:

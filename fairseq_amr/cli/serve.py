@@ -10,13 +10,8 @@ from fairseq_amr.errors import AmrError, needs_extra
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "--model",
-        action="append",
-        default=[],
-        metavar="M",
-        help="a model folder, a fairseq checkpoint or a built-in name; repeat it to compare models",
-    )
+    about = "a model folder, a fairseq checkpoint or a built-in name; repeat it to compare models"
+    add("--model", action="append", default=[], metavar="M", help=about)
     port = whole_number(0, 65_535)
     add("--port", type=port, default=8000, metavar="N", help="default: 8000; 0 takes a free one")
     add("--host", default="127.0.0.1", metavar="H", help="default: 127.0.0.1, this machine only")

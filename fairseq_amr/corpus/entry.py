@@ -1,6 +1,6 @@
 """An entry of a corpus, first as found in its file and then parsed.
 
-Finding entries is cheap and sequential; parsing them is dear and can be spread over processes.
+Finding entries is cheap and sequential; parsing them is slow and can be spread over processes.
 """
 
 from contextlib import AbstractContextManager
@@ -48,10 +48,9 @@ class RawEntry:
             raise self.fault
         if not self.body:
             raise InputError("this entry has metadata but no graph", self.source, self.line)
-        if any(len(sentence) > limits.MAX_SENTENCE_CHARACTERS for sentence in self.sentences):
-            cause = (
-                f"the sentence is over the limit of {limits.MAX_SENTENCE_CHARACTERS:,} characters"
-            )
+        most = limits.MAX_SENTENCE_CHARACTERS
+        if any(len(sentence) > most for sentence in self.sentences):
+            cause = f"the sentence is over the limit of {most:,} characters"
             raise InputError(cause, self.source, self.line)
         start, text = self.body[0][0], "\n".join(line for _, line in self.body)
         remarks: list[Remark] = []

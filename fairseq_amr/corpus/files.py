@@ -10,10 +10,10 @@ import stat
 import sys
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO, Any, TextIO
+from typing import IO, TextIO
 
 from fairseq_amr import limits
 from fairseq_amr.errors import InputError
@@ -21,7 +21,6 @@ from fairseq_amr.errors import InputError
 STANDARD_INPUT = "-"
 _UNDECODED = re.compile("[\ud800-\udfff\x00]")  # NUL is how UTF-16 without a mark looks
 _ACCESS_LIST = "system.posix_acl_access"
-_UTF_8: dict[str, Any] = {"encoding": "utf-8", "errors": "backslashreplace", "newline": "\n"}
 
 
 def source_name(path: str | Path) -> str:
@@ -132,9 +131,9 @@ def _keep_permissions(old: Path, new: Path) -> None:
 
 @contextmanager
 def write_text(path: Path) -> Iterator[TextIO]:
-    if path.exists() and not path.is_file():  # /dev/null or a pipe must not be replaced
-        with path.open("w", **_UTF_8) as stream:
-            yield stream
-    else:
-        with staged(path) as draft, draft.open("w", **_UTF_8) as stream:
-            yield stream
+    is_special = path.exists() and not path.is_file()  # /dev/null or a pipe must not be replaced
+    with (
+        nullcontext(path) if is_special else staged(path) as draft,
+        draft.open("w", encoding="utf-8", errors="backslashreplace", newline="\n") as stream,
+    ):
+        yield stream

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, TextIO
+from typing import TextIO
 
 from fairseq_amr import limits
 from fairseq_amr.corpus.entry import RawEntry
@@ -89,7 +89,7 @@ class _Cursor:
             )
         self._move_to(self._position + len(character))
 
-    def value(self) -> Any:
+    def value(self) -> object:
         while True:
             try:
                 value, end = _DECODER.raw_decode(self._text, self._position)
@@ -132,7 +132,7 @@ class _Cursor:
         return bool(more)
 
 
-def _entry(record: Any, source: str, line: int) -> RawEntry:
+def _entry(record: object, source: str, line: int) -> RawEntry:
     try:
         graph, sentences, identifier = _fields(record)
         entry = _graph_entry(graph, source)
@@ -146,14 +146,16 @@ def _entry(record: Any, source: str, line: int) -> RawEntry:
     return entry
 
 
-def _fields(record: Any) -> tuple[str, list[str], str]:
+def _fields(record: object) -> tuple[str, list[str], str]:
     if not isinstance(record, dict):
         raise InputError("expected a JSON object with a graph field")
     fields = {key.strip().lower(): value for key, value in record.items() if value is not None}
     graph = next((fields[name] for name in GRAPH_FIELDS if name in fields), None)
     if not isinstance(graph, str):
         raise InputError(f"the object has no graph: a string in one of {', '.join(GRAPH_FIELDS)}")
-    sentences: Any = next((fields[name] for name in SENTENCE_FIELDS if name in fields), [])
+    sentences: str | list[str] = next(
+        (fields[name] for name in SENTENCE_FIELDS if name in fields), []
+    )
     sentences = sentences if isinstance(sentences, list) else [sentences]
     if not all(isinstance(sentence, str) for sentence in sentences):
         raise InputError("the sentence field must be a string or a list of strings")

@@ -7,28 +7,36 @@ corpus. The output folder changes only once every entry has been read.
 import signal
 import tempfile
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import cache, partial
-from itertools import chain, islice
+from itertools import chain, islice, tee
 from pathlib import Path
-from typing import IO, Literal, NamedTuple
+from typing import IO, TYPE_CHECKING, Literal, NamedTuple
 
-from fairseq_amr.alignment.links import check_size
+from fairseq_amr.alignment.links import Link, Pair, check_size, format_links, retokenize
+from fairseq_amr.alignment.notation import as_said
+from fairseq_amr.corpus.alignments import AlignedEntry
 from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.files import write_text
-from fairseq_amr.corpus.prepared_links import Words, aligned_lines, carried_line, train_aligner
-from fairseq_amr.corpus.prepared_spans import marked_lines
 from fairseq_amr.corpus.reader import raw_entries
+from fairseq_amr.english.escape import CAPITAL, JOINER, unescape
 from fairseq_amr.errors import InputError, locate
-from fairseq_amr.graph.line import encode_line
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.line import decode_line, encode_line
+from fairseq_amr.tokens.anonymization.entities import anonymize
+from fairseq_amr.tokens.anonymization.spans import mark
 from fairseq_amr.tokens.settings import SETTINGS_FILE, Settings
+
+if TYPE_CHECKING:
+    from fairseq_amr.alignment.aligner import Aligner
 
 GRAPH, TEXT = "graph", "text"  # fairseq's source and target "languages"
 ALIGN = "align"  # for its --align-suffix
 Align = Literal["auto", "corpus"]
 _CHUNK = 500
+_ALIGNED_AT_ONCE = 5_000
 
 
 class _Prepared(NamedTuple):
@@ -96,8 +104,10 @@ def prepare(
             if not counts[split]:
                 raise InputError(f"no usable graphs in {', '.join(map(str, paths))}")
         if spools:
-            aligner = train_aligner(_spooled(spools.get("train") or next(iter(spools.values()))))
-            side, lines_of = (TEXT, marked_lines) if settings.anonymize else (ALIGN, aligned_lines)
+            aligner = _train_aligner(_spooled(spools.get("train") or next(iter(spools.values()))))
+            side, lines_of = (
+                (TEXT, _marked_lines) if settings.anonymize else (ALIGN, _aligned_lines)
+            )
             for split, spool in spools.items():
                 lines = lines_of(aligner, _spooled(spool))
                 output(split, side).writelines(line + "\n" for line in lines)
@@ -146,7 +156,7 @@ def _prepare_entry(entry: Entry, settings: Settings, split: str, align: Align | 
             if align == "corpus" and len(sentences) > 1:
                 raise InputError("the entry has several sentences, but alignments fit only one")
             if align == "corpus" and tokens[0]:
-                links = carried_line(entry, graph, normal.numbers(), Words.of(tokens[0]))
+                links = _carried_line(entry, graph, normal.numbers(), Words.of(tokens[0]))
     return _Prepared(" ".join(encode_line(graph)), list(map(" ".join, tokens)), warnings, links)
 
 
@@ -170,3 +180,59 @@ def _in_order(
                 yield from running.popleft().result()
         for future in running:
             yield from future.result()
+
+
+class Words(NamedTuple):
+    """The words of a `.text` line, without its marks.
+
+    >>> Words.of("⇧ otters nap ￭.".split())
+    Words(texts=['otters', 'nap', '.'], places=[1, 2, 3])
+    """
+
+    texts: list[str]
+    places: list[int]  # among the line's tokens
+
+    @classmethod
+    def of(cls, tokens: Sequence[str]) -> "Words":
+        places = [place for place, token in enumerate(tokens) if token not in (CAPITAL, JOINER)]
+        return cls([unescape(tokens[place].strip(JOINER)) for place in places], places)
+
+    def line(self, links: Iterable[Link]) -> str:
+        """Links to these words as a line of an `.align` file."""
+        return format_links(Link(node, self.places[word]) for node, word in links)
+
+
+def _carried_line(entry: Entry, graph: Graph, numbers: dict[int, int], words: Words) -> str:
+    """Make an `.align` line of the entry's alignments. `numbers` maps its nodes into `graph`."""
+    aligned = AlignedEntry(entry)
+    kept = [Link(numbers[node], word) for node, word in aligned.own_links() if node in numbers]
+    return words.line(as_said(graph, words.texts, retokenize(kept, aligned.words, words.texts)))
+
+
+def _train_aligner(lines: Iterable[tuple[str, str]]) -> "Aligner":
+    """Train on pairs of a `.graph` line and a `.text` line."""
+    from fairseq_amr.alignment.aligner import Aligner  # NumPy would slow every command's start
+
+    return Aligner((decode_line(g.split()), Words.of(text.split()).texts) for g, text in lines)
+
+
+def _aligned_lines(aligner: "Aligner", lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+    ahead, behind = tee((graph, Words.of(text.split())) for graph, text in lines)
+    pairs: Iterator[Pair] = ((decode_line(graph.split()), words.texts) for graph, words in ahead)
+    for links, (_, words) in zip(aligner.align_all(pairs), behind, strict=True):
+        yield words.line(links)
+
+
+def _marked_lines(aligner: "Aligner", lines: Iterable[tuple[str, str]]) -> Iterator[str]:
+    """For pairs of a `.graph` and a `.text` line, yield the text with its entities marked."""
+    pending = iter(lines)
+    while chunk := list(islice(pending, _ALIGNED_AT_ONCE)):
+        texts = [text.split() for _, text in chunk]
+        graphs = [decode_line(graph.split()) for graph, _ in chunk]
+        entities = [anonymize(graph).entities for graph in graphs]
+        words = {i: Words.of(text) for i, text in enumerate(texts) if text and entities[i]}
+        found = aligner.align_all((graphs[i], each.texts) for i, each in words.items())
+        for (i, each), links in zip(words.items(), found, strict=True):
+            to_tokens = [Link(node, each.places[word]) for node, word in links]
+            texts[i] = mark(texts[i], entities[i], to_tokens)
+        yield from map(" ".join, texts)

@@ -24,9 +24,10 @@ def raw_entries(paths: Iterable[str | Path]) -> Iterator[RawEntry]:
     for path in paths:
         for file in _files(path):
             empty = True
-            for entry in _file_entries(file):
-                empty = False
-                yield entry
+            with open_text(file) as stream:
+                for entry in stream_entries(stream, source_name(file)):
+                    empty = False
+                    yield entry
             if empty:
                 raise InputError(f"no graphs in {source_name(file)}")
 
@@ -34,10 +35,10 @@ def raw_entries(paths: Iterable[str | Path]) -> Iterator[RawEntry]:
 def _files(path: str | Path) -> list[str | Path]:
     if path == STANDARD_INPUT or not Path(path).is_dir():
         return [path]
-    files = list(_files_under(Path(path), ()))
+    files: list[str | Path] = list(_files_under(Path(path), ()))
     if not files:
         raise InputError(f"no graphs in {path}: the folder has no files")
-    return list(files)
+    return files
 
 
 def _files_under(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
@@ -50,11 +51,6 @@ def _files_under(folder: Path, above: tuple[Path, ...]) -> Iterator[Path]:
             yield path
         elif path.resolve() not in above:
             yield from _files_under(path, above)
-
-
-def _file_entries(path: str | Path) -> Iterator[RawEntry]:
-    with open_text(path) as stream:
-        yield from stream_entries(stream, source_name(path))
 
 
 def stream_entries(stream: TextIO, source: str) -> Iterator[RawEntry]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
 from sacrebleu.metrics import BLEU
 
@@ -12,41 +13,31 @@ from fairseq_amr.evaluation.accents import composed
 _ASCII = str.maketrans({"–": "-", "’": "'", "ø": "o", "ı": "i", "æ": "ae", "ß": "ss"})
 
 
-class _MosesTokenizer:
-    def signature(self) -> str:
-        return "moses"
-
-    def __call__(self, sentence: str) -> str:
-        return " ".join(moses.tokenize(composed(sentence)))
-
-
-class _WebNlgTokenizer:
-    """
-    >>> _WebNlgTokenizer()("são tomé's 1,200.5 m-long quay.")
-    "sao tome ' s 1 , 200 . 5 m - long quay ."
-    """
-
-    def signature(self) -> str:
-        return "webnlg"
-
-    def __call__(self, sentence: str) -> str:
-        letters = unicodedata.normalize("NFKD", sentence).translate(_ASCII)
-        plain = "".join(each for each in letters if not unicodedata.combining(each))
-        return " ".join(re.findall(r"\w+|\S", plain))
-
-
 def tokenized_bleu() -> BLEU:
-    return _bleu(_MosesTokenizer(), "exp")
+    return _bleu("moses", _moses_tokens, "exp")
 
 
 def webnlg_bleu() -> BLEU:
-    """Every punctuation mark is a token. Like multi-bleu.perl, it does not smooth."""
-    return _bleu(_WebNlgTokenizer(), "none")
+    """Make every punctuation mark a token and, like multi-bleu.perl, do not smooth."""
+    return _bleu("webnlg", _webnlg_tokens, "none")
 
 
-def _bleu(tokenizer: _MosesTokenizer | _WebNlgTokenizer, smoothing: str) -> BLEU:
+def _bleu(name: str, tokenizer: Callable[[str], str], smoothing: str) -> BLEU:
     """Lower-casing comes first, so that case cannot move a token boundary."""
     metric = BLEU(lowercase=True, tokenize="none", smooth_method=smoothing, force=True)
-    metric.tokenizer = tokenizer
-    metric.tokenizer_signature = metric.tokenizer.signature()
+    metric.tokenizer, metric.tokenizer_signature = tokenizer, name
     return metric
+
+
+def _moses_tokens(sentence: str) -> str:
+    return " ".join(moses.tokenize(composed(sentence)))
+
+
+def _webnlg_tokens(sentence: str) -> str:
+    """
+    >>> _webnlg_tokens("são tomé's 1,200.5 m-long quay.")
+    "sao tome ' s 1 , 200 . 5 m - long quay ."
+    """
+    letters = unicodedata.normalize("NFKD", sentence).translate(_ASCII)
+    plain = "".join(each for each in letters if not unicodedata.combining(each))
+    return " ".join(re.findall(r"\w+|\S", plain))

@@ -1,13 +1,13 @@
 """The sentences that leave out some of their graph's content, or say it too often.
 
-What is missing is what coverage does not count. Content is repeated when a sentence has it more
-often than the graph has nodes for it and than any reference does, which clears most honest repeats.
+Missing content is what lowers the coverage. Content is repeated when a sentence has it more
+often than the graph has nodes for it and than any reference does, so most correct repeats pass.
 """
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any, NamedTuple
+from dataclasses import asdict, dataclass
+from typing import NamedTuple
 
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.evaluation.accents import composed, composed_graph
@@ -18,30 +18,26 @@ from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.matcher import Matcher
 
 
-class Missing(NamedTuple):
+@dataclass(frozen=True)
+class Missing:
     kind: str
     text: str
     in_reference: bool  # if not, English may well leave it out or say it in other words
 
 
-class Repeated(NamedTuple):
+@dataclass(frozen=True)
+class Repeated:
     kind: str
     text: str
     times: int
     expected: int
 
 
-class Finding(NamedTuple):
+@dataclass(frozen=True)
+class Finding:
     sentence: str
     missing: list[Missing]
     repeated: list[Repeated]
-
-    def to_json(self) -> dict[str, Any]:
-        return {
-            "sentence": self.sentence,
-            "missing": [each._asdict() for each in self.missing],
-            "repeated": [each._asdict() for each in self.repeated],
-        }
 
     def lines(self) -> list[str]:
         lists = {
@@ -60,14 +56,14 @@ class Case(NamedTuple):
     references: tuple[str, ...]
     findings: dict[str, Finding]
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "number": self.number,
             "id": self.entry.id,
             "file": self.entry.source,
             "line": self.entry.line,
             "references": self.references,
-            "systems": {name: finding.to_json() for name, finding in self.findings.items()},
+            "systems": {name: asdict(finding) for name, finding in self.findings.items()},
         }
 
     def __str__(self) -> str:
@@ -80,13 +76,13 @@ class Case(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Faults:
+class FaultListing:
     graphs: int
     systems: list[str]
     cases: list[Case]
 
     def counts(self, system: str) -> dict[str, int]:
-        """Of sentences, not of concepts."""
+        """Count the system's sentences that have each kind of fault."""
         findings = [case.findings[system] for case in self.cases if system in case.findings]
         return {
             "missing": sum(bool(finding.missing) for finding in findings),
@@ -97,7 +93,7 @@ class Faults:
             "repeated": sum(bool(finding.repeated) for finding in findings),
         }
 
-    def to_json(self) -> dict[str, Any]:
+    def to_json(self) -> dict[str, object]:
         return {
             "graphs": self.graphs,
             "systems": {name: self.counts(name) for name in self.systems},
@@ -110,7 +106,7 @@ class Faults:
         return "\n\n".join([*map(str, self.cases), table(rows)])
 
 
-def find_faults(systems: Mapping[str, Sequence[str]], references: References) -> Faults:
+def find_faults(systems: Mapping[str, Sequence[str]], references: References) -> FaultListing:
     cases = []
     for place, entry in enumerate(references.require_entries()):
         texts = references.sentences[place]
@@ -118,7 +114,7 @@ def find_faults(systems: Mapping[str, Sequence[str]], references: References) ->
         found = {name: expectation.examine(lines[place]) for name, lines in systems.items()}
         if found := {name: each for name, each in found.items() if each.missing or each.repeated}:
             cases.append(Case(place + 1, entry, texts, found))
-    return Faults(len(references.sentences), list(systems), cases)
+    return FaultListing(len(references.sentences), list(systems), cases)
 
 
 class _Expectation:

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 from importlib import import_module
-from typing import Any, NamedTuple
+from types import ModuleType
+from typing import NamedTuple
 
 from fairseq_amr.errors import AmrError, needs_extra
 from fairseq_amr.graph.graph import Graph, Node
@@ -17,7 +18,7 @@ class Smatch(NamedTuple):
     smatch: float
 
 
-def smatch_package() -> Any:
+def smatch_package() -> ModuleType:
     try:
         return import_module("smatch")
     except ImportError:

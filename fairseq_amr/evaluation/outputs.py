@@ -5,7 +5,6 @@ import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
-from typing import Any
 
 from fairseq_amr.corpus.files import blamed, read_lines, source_name
 from fairseq_amr.corpus.json_entries import is_json
@@ -65,7 +64,7 @@ def _from_log(lines: list[str], wanted: int) -> list[str]:
     return [sentences[number] for number in range(total)]
 
 
-def _records(lines: list[str]) -> list[tuple[int, Any]]:
+def _records(lines: list[str]) -> list[tuple[int, object]]:
     """Each JSON value with its line, or none if the lines are prose."""
     text = "\n".join(lines)
     generated = any(map(_RECORD.match, lines))
@@ -79,7 +78,7 @@ def _records(lines: list[str]) -> list[tuple[int, Any]]:
         return []
 
 
-def _json_values(text: str) -> Iterator[tuple[int, Any]]:
+def _json_values(text: str) -> Iterator[tuple[int, object]]:
     """They may be indented or in an array, as `jq` leaves them."""
     decoder, line, start, end = json.JSONDecoder(), 1, 0, 0
     while (following := _SPACE.match(text, end).end()) < len(text):  # type: ignore[union-attr]
@@ -92,7 +91,7 @@ def _json_values(text: str) -> Iterator[tuple[int, Any]]:
         yield from ((line, each) for each in (value if isinstance(value, list) else [value]))
 
 
-def _sentence_of(record: Any, line: int) -> str:
+def _sentence_of(record: object, line: int) -> str:
     if not (isinstance(record, dict) and isinstance(record.get("sentence"), str)):
         cause = 'the record has no "sentence" string, as those of `generate --format jsonl` have'
         raise InputError(cause, line=line)

@@ -5,8 +5,7 @@ from typing import Any
 
 from fairseq_amr.corpus.files import staged
 from fairseq_amr.errors import AmrError, needs_extra
-from fairseq_amr.evaluation.breakdown import Breakdown, Group
-from fairseq_amr.evaluation.structure import Bucket
+from fairseq_amr.evaluation.breakdown import Breakdown, Bucket, Group
 
 _TITLES = {"depth": "Depth", "edges": "Edges", "reentrancies": "Re-entrancies"}
 _METRICS = {"sacrebleu": "sacreBLEU", "chrf++": "chrF++", "coverage": "Coverage"}

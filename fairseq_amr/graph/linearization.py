@@ -58,10 +58,10 @@ def linearize(graph: Graph, *, shuffled: bool = False, brackets: bool = True) ->
 def _sort_and_seed(graph: Graph, children: list[list[Edge]]) -> random.Random:
     """Forget the written order, except between siblings that are alike for two levels."""
     labels = [node.label for node in graph.nodes]
-    outlines = [
+    neighbourhoods = [
         (label, sorted((edge.role, labels[edge.target]) for edge in edges))
         for label, edges in zip(labels, children, strict=True)
     ]
     for edges in children:
-        edges.sort(key=lambda edge: (edge.role, outlines[edge.target]))
-    return random.Random(ascii(sorted(outlines)))
+        edges.sort(key=lambda edge: (edge.role, neighbourhoods[edge.target]))
+    return random.Random(ascii(sorted(neighbourhoods)))

@@ -11,6 +11,7 @@ Edge(source=2, role=':ARG0', target=1)
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import penman
@@ -39,11 +40,6 @@ def parse_lines(lines: Iterable[tuple[int, str]]) -> tuple[Graph, list[Remark]]:
 
 def looks_like_variable(constant: str) -> bool:
     return _NUMBERED_VARIABLE.fullmatch(constant) is not None
-
-
-def branch_targets(tokens: Sequence[Token]) -> tuple[Graph, list[int]]:
-    """The graph, and the node that each role leads to, in the order of the tokens."""
-    return _read(tokens).finish()
 
 
 def _read(tokens: Sequence[Token]) -> "_Builder":
@@ -76,6 +72,7 @@ class _Builder:
                 self.add_node(value)
 
     def finish(self) -> tuple[Graph, list[int]]:
+        """Return the graph, and the node that each role leads to, in the order of the tokens."""
         edges = []
         for source, role, value, line in self._branches:
             target = value if isinstance(value, int) else self._resolve(source, role, value, line)
@@ -113,3 +110,41 @@ class _Builder:
             self.remarks.append(Remark(line, message))
         self._nodes.append(Node(unquote(value), constant=True))
         return len(self._nodes) - 1
+
+
+class Mention(NamedTuple):
+    node: int
+    path: tuple[int, ...]  # from the root, which of each node's branches to take, counted from 0
+    is_reference: bool  # a bare variable, not a concept or a constant
+    line: int  # counted from 0
+    end: int  # the column after the concept, constant or variable
+    marker: str  # such as `~e.3`, if it stands there
+
+
+def mentions(penman: str) -> list[Mention]:
+    """List, in the order of the text, where it names each node. Alignment files point at those.
+
+    A `Graph` sorts `:opN` edges and numbers a node at its first mention, so its order can differ.
+
+    >>> [(m.node, m.path) for m in mentions("(a / and :op2 (b / bee~e.2) :op1 (c / cat :mod b))")]
+    [(0, ()), (2, (0,)), (1, (1,)), (2, (1, 0))]
+    """
+    tokens = tokenize(enumerate(penman.split("\n")))
+    graph, targets = _read(tokens).finish()
+    nodes = iter([0, *targets])
+    found = []
+    path: list[int] = []  # for each open node, its current branch
+    for before, token in pairwise(tokens):
+        if token.kind == "role":
+            path[-1] += 1
+        elif token.kind == "close":
+            path.pop()
+        elif token.kind != "open" and before.kind in ("slash", "role"):
+            node = next(nodes)
+            is_reference = before.kind == "role" and not graph.nodes[node].constant
+            found.append(
+                Mention(node, tuple(path), is_reference, token.line, token.end, token.marker)
+            )
+            if before.kind == "slash":
+                path.append(-1)
+    return found

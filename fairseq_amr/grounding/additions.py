@@ -84,13 +84,13 @@ def _numbers(evidence: Evidence) -> Iterator[Span]:
             end - start > 1 or words[start] not in _SELDOM_NUMBERS
         )
         is_free = evidence.explained.isdisjoint(range(start, end))
-        is_pair = words.has(start - 1, ("the", "two")) and "and" in evidence.outline.labels
-        if is_certain and is_free and not is_pair and words[start] not in source.unowed:
+        is_pair = words.has(start - 1, ("the", "two")) and "and" in evidence.index.labels
+        if is_certain and is_free and not is_pair and words[start] not in source.optional:
             yield Span(start, end)
 
 
 def _bounds(evidence: Evidence) -> Iterator[Span]:
-    """Find a bound before a number. "Over three days" is none."""
+    """Find an added bound, such as "at least", before a number. "Over three days" is not one."""
     words = evidence.words
     ends = {each.start: each.end for each in evidence.numerals if each.form is Form.CARDINAL}
     for span in evidence.unexplained(evidence.find(_BOUNDS)):
@@ -137,28 +137,28 @@ def spare_words(evidence: Evidence) -> list[int]:
 
 
 def _concepts(evidence: Evidence) -> list[Span]:
-    """Right sentences often have one spare word, in a turn of phrase such as "in the act of".
+    """Find added content words. Correct sentences often have one, as in "in the act of".
 
-    So a single one passes, unless it is no English word or makes a list of what is none.
+    So a single one passes, unless it is not English or follows an "and" that the graph lacks.
     """
     places, words = spare_words(evidence), evidence.words
     if len(places) == 1 and is_ordinary(words[places[0]]):
         is_listed = "and" in (words[places[0] - 1], words[places[0] - 2])
-        if not is_listed or "and" in evidence.outline.labels:
+        if not is_listed or "and" in evidence.index.labels:
             return []
     return [Span(place, place + 1) for place in places]
 
 
 def _connectives(evidence: Evidence) -> Iterator[Span]:
     """Find a connective, a modal or a question that the graph does not ask for."""
-    outline, words = evidence.outline, evidence.words
+    index, words = evidence.index, evidence.words
     idioms = {place for span in evidence.find(_NO_CONDITIONS) for place in span.places}
-    wanted = wordings.phrases("although despite because unless" + " if" * (not outline.asks))
-    if not (outline.asks or "that" in words or "what" in words):  # "asks that it should"
+    wanted = wordings.phrases("although despite because unless" + " if" * (not index.asks))
+    if not (index.asks or "that" in words or "what" in words):  # "asks that it should"
         wanted += wordings.phrases("might must should")
-    if "and" in outline.labels and "and" not in words and ":polarity" not in outline.counts:
+    if "and" in index.labels and "and" not in words and ":polarity" not in index.counts:
         wanted += (("or",),)
-    if words[0] in _OPEN_A_QUESTION and not (outline.asks or ":mode" in outline.counts):
+    if words[0] in _OPEN_A_QUESTION and not (index.asks or ":mode" in index.counts):
         wanted += (("?",),)
     return (s for s in evidence.unexplained(evidence.find(wanted)) if s.start not in idioms)
 
@@ -167,19 +167,19 @@ def _repeats(evidence: Evidence) -> Iterator[Span]:
     """Find a concept's word when it stands twice more than the graph mentions its nodes."""
     places = defaultdict(list)
     for place, nodes in sorted(evidence.owners.items()):
-        is_concept = nodes and not any(evidence.outline.concepts[node].constant for node in nodes)
+        is_concept = nodes and not any(evidence.index.concepts[node].constant for node in nodes)
         if is_concept and not is_light(evidence.words[place]) and evidence.words[place].isalpha():
             places[evidence.words[place]].append(place)
     for same in places.values():
         nodes = set().union(*(evidence.owners[place] for place in same))
-        mentions = sum(max(len(evidence.outline.incoming[node]), 1) for node in nodes)
+        mentions = sum(max(len(evidence.index.incoming[node]), 1) for node in nodes)
         if len(same) > mentions + 1 and _times_asked(evidence, same[0]) < len(same):
             yield Span(same[-1], same[-1] + 1)
 
 
 def _speakers(evidence: Evidence) -> Iterator[Span]:
     """Find "I", "we" and "you" with no node. In direct speech they stand for other nodes."""
-    labels = evidence.outline.labels
+    labels = evidence.index.labels
     if "say" in labels or any(mark in evidence.words for mark in "\"“'"):
         return iter(())
     words = "i me my" + " we our" * ("i" not in labels) + " you your" * ("imperative" not in labels)
@@ -188,20 +188,20 @@ def _speakers(evidence: Evidence) -> Iterator[Span]:
 
 def _marks_of_grammar(evidence: Evidence) -> Iterator[Span]:
     """Find a "please" or a "than" with nothing to ask for it, and AMR's terms said as words."""
-    graph = evidence.outline.graph
+    graph = evidence.index.graph
     values = [(role, graph.nodes[target].label) for _, role, target in graph.edges]
     terms = {label for role, label in values if role in inventory.FEATURE_ROLES - {":wiki"}}
-    for label in filter(inventory.is_structure, evidence.outline.labels):
+    for label in filter(inventory.is_structure, evidence.index.labels):
         terms |= _JARGON.intersection(label.split("-"))
-    if (":polite", "+") not in values and "be-polite" not in evidence.outline.labels:
+    if (":polite", "+") not in values and "be-polite" not in evidence.index.labels:
         terms.add("please")
-    if _COMPARISONS.isdisjoint(evidence.outline.counts):
+    if _COMPARISONS.isdisjoint(evidence.index.counts):
         terms.add("than")
     return evidence.unexplained(evidence.find((term,) for term in terms))
 
 
 def _loops(evidence: Evidence) -> Iterator[Span]:
-    """A graph can ask for "ha ha ha", with a node for each."""
+    """Find runs of repeated words, unless the graph has a node for each, as for "ha ha ha"."""
     for mark, group in groupby(enumerate(evidence.words), key=lambda each: each[1]):
         run = [place for place, _ in group]
         if len(run) > 3 and not (mark[:1].isalnum() or run[0] in evidence.explained):
@@ -217,18 +217,18 @@ def _loops(evidence: Evidence) -> Iterator[Span]:
 
 def _times_asked(evidence: Evidence, place: int) -> int:
     """Count the nodes of a word, and the `:frequency` of anything in the graph."""
-    counts = (c.text for c in evidence.outline.concepts if c.role == ":frequency")
+    counts = (c.text for c in evidence.index.concepts if c.role == ":frequency")
     return len(evidence.owners.get(place, ())) + sum(int(c[:3]) for c in counts if c.isdecimal())
 
 
 class _Labels:
-    """What else a graph offers to a sentence. Most sentences need none of it."""
+    """The parts of a graph's labels, computed lazily because most sentences need none of them."""
 
     def __init__(self, evidence: Evidence) -> None:
-        self._concepts = evidence.outline.concepts
+        self._concepts = evidence.index.concepts
 
     @cached_property
-    def unowed(self) -> set[str]:
+    def optional(self) -> set[str]:
         """Return the words of list numbers, `:wiki` links and concepts such as `one`."""
         free = (c for c in self._concepts if not c.constant or c.role in (":li", ":wiki"))
         return {part for c in free for part in (c.text, *pieces(plain(c.text)))}

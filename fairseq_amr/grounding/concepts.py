@@ -7,15 +7,19 @@
 """
 
 import re
+from collections.abc import Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
+from fairseq_amr.english.sentence import pieces, plain
+from fairseq_amr.english.stems import stem
 from fairseq_amr.graph.graph import Graph, Node
 from fairseq_amr.graph.inventory import FEATURE_ROLES, PRONOUNS, is_structure
 from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.grounding.wordings import RELATIONS
 
 _QUESTION = (":mode", "interrogative")  # the one mode with a word of its own: "whether"
+_REACH = 4  # words from a verb to its particle
 
 
 class Kind(Enum):
@@ -64,3 +68,28 @@ def _is_frame(text: str) -> bool:
 def _is_closed(node: Node, text: str) -> bool:
     is_number = node.constant and re.fullmatch(r"-|-?[0-9.]+", text) is not None
     return is_number or text in PRONOUNS or text in ("amr-unknown", "interrogative")
+
+
+def add_particles(
+    concept: Concept, words: Sequence[str], span: range, owners: dict[int, int]
+) -> None:
+    """Link the further words of a concept such as `give-up`, which may stand apart from `span`.
+
+    `owners` holds the node of each linked word, and is changed.
+    """
+    parts = [stem(part) for part in pieces(concept.text)]
+    if concept.kind is not Kind.OPEN or len(parts) < 2 or len(span) > 1:
+        return
+
+    def stem_at(word: int) -> str:
+        return stem(plain(words[word]))
+
+    if stem_at(span.start) not in parts:
+        return
+    head = parts.index(stem_at(span.start))
+    before = range(span.start - 1, max(span.start - head - 2, -1), -1)
+    after = range(span.stop, min(span.stop + _REACH, len(words)))
+    for others, near in ((parts[:head], before), (parts[head + 1 :], after)):
+        for part in others:
+            free = [word for word in near if stem_at(word) == part and word not in owners]
+            owners.update(dict.fromkeys(free[:1], owners[span.start]))

@@ -35,14 +35,14 @@ class Span(NamedTuple):
 
 
 def in_turn(spans: Sequence[_T], turn: float) -> Sequence[_T]:
-    """Return a few of many equal spans: the early ones for an item whose turn is near 0, and the
-    late ones for one near 1. This keeps the work linear where a graph repeats itself.
+    """Return a window on many equal spans: the early ones if `Item.turn` is near 0, and the
+    late ones if it is near 1. This keeps the work linear where a graph repeats itself.
     """
     first = int(turn * max(len(spans) - _MOST_SPANS, 0))
     return spans[first : first + _MOST_SPANS]
 
 
-class Outline:
+class GraphIndex:
     """A graph, indexed for the questions that matching asks of it."""
 
     def __init__(self, graph: Graph) -> None:
@@ -77,8 +77,8 @@ class Outline:
 class Evidence:
     """Collects the matches of a sentence, so that later ones can depend on earlier ones."""
 
-    def __init__(self, outline: Outline, sentence: str) -> None:
-        self.outline = outline
+    def __init__(self, index: GraphIndex, sentence: str) -> None:
+        self.index = index
         self.words = Words(sentence)
         self.spans: dict[int, list[Span]] = defaultdict(list)  # by node
         self.owners: dict[int, set[int]] = defaultdict(set)  # by word: the nodes it surely says

@@ -16,7 +16,7 @@ _REACH = 5  # words from an auxiliary to its verb
 
 def is_obeyed(evidence: Evidence, item: Item) -> bool:
     """A hint fails only if every word of its node has a form that contradicts it."""
-    lemma = evidence.outline.label(item.head).partition("-")[0]
+    lemma = evidence.index.label(item.head).partition("-")[0]
     places = [span.start for span in evidence.spans.get(item.head, ())]
     if item.role == ":time":  # "tomorrow" goes with any form but a past
         past = inflections(lemma).get("VBD", lemma)
@@ -39,10 +39,8 @@ def _tense(evidence: Evidence, place: int, lemma: str) -> str | None:
         return tense
     if not {"has", "have", "'ve", "'s", "to"}.isdisjoint(before[:2]):
         return None
-    is_past, is_present = (
-        words[place] == forms.get("VBD"),
-        words[place] in (lemma, forms.get("VBZ")),
-    )
+    is_past = words[place] == forms.get("VBD")
+    is_present = words[place] in (lemma, forms.get("VBZ"))
     return None if is_past == is_present else "past" if is_past else "present"
 
 

@@ -1,4 +1,4 @@
-"""The concepts that a right sentence needs no word for, because its other words imply them.
+"""The concepts that a correct sentence needs no word for, because its other words imply them.
 
 AMR gives "a brown dog" no more nodes than it has words, but annotators often do: they add the kind
 of a thing (`color`, `company`), the speaker of a greeting, or the unit of an age.
@@ -10,7 +10,7 @@ from fairseq_amr.english.stems import lemmas
 from fairseq_amr.english.words import word_set
 from fairseq_amr.graph.inventory import PRONOUNS
 from fairseq_amr.graph.roles import uninverted
-from fairseq_amr.grounding.evidence import Evidence, Outline
+from fairseq_amr.grounding.evidence import Evidence, GraphIndex
 from fairseq_amr.grounding.wordings import BOUNDS
 
 # Each only names the kind of what is said above or below it.
@@ -28,9 +28,9 @@ _LIGHT_VERBS = frozenset({"do", "have", "make", "mean", "exist", "be", "equal", 
 
 
 def is_implied(evidence: Evidence, node: int) -> bool:
-    outline = evidence.outline
-    label, (_, _, role, parent, _) = outline.label(node), outline.concepts[node]
-    edges = outline.outgoing[node]
+    index = evidence.index
+    label, (_, _, role, parent, _) = index.label(node), index.concepts[node]
+    edges = index.outgoing[node]
     if label in PRONOUNS:
         return _is_understood(evidence, node)
     if label in _KINDS and (uninverted(role) or role in (":mod", ":domain")):
@@ -40,41 +40,39 @@ def is_implied(evidence: Evidence, node: int) -> bool:
     if label in _LIGHT_VERBS:
         return label != "have" or uninverted(role) is not None
     if label == "say":  # how AMR addresses someone: "Good morning, Ada"
-        speaker = outline.child(node, ":ARG0")
-        is_own = speaker is None or outline.label(speaker) in ("i", "we")
-        return is_own and outline.child(node, ":ARG2") is not None
+        speaker = index.child(node, ":ARG0")
+        is_own = speaker is None or index.label(speaker) in ("i", "we")
+        return is_own and index.child(node, ":ARG2") is not None
     if label == "year":
-        return outline.label(parent) == "date-entity" or (
-            role == ":unit" and _is_age(outline, parent)
-        )
-    if (outline.label(parent), label) in _PARTS_OF_A_PHRASE or (label == "multiple" and edges):
+        return index.label(parent) == "date-entity" or (role == ":unit" and _is_age(index, parent))
+    if (index.label(parent), label) in _PARTS_OF_A_PHRASE or (label == "multiple" and edges):
         return True
     return any(uninverted(e.role) and _is_said_as_noun(evidence, e.target) for e in edges)
 
 
 def _is_understood(evidence: Evidence, pronoun: int) -> bool:
     """A command has no subject, a greeting no speaker, and "the decision" no one who decides."""
-    outline = evidence.outline
-    label, edges = outline.label(pronoun), outline.incoming[pronoun]
-    if label == "it" or (label in ("you", "we") and "imperative" in outline.labels):
+    index = evidence.index
+    label, edges = index.label(pronoun), index.incoming[pronoun]
+    if label == "it" or (label in ("you", "we") and "imperative" in index.labels):
         return True
-    if label in ("i", "you", "we") and any(outline.label(e.source) in _SPEECH_ACTS for e in edges):
+    if label in ("i", "you", "we") and any(index.label(e.source) in _SPEECH_ACTS for e in edges):
         return True
     return bool(edges) and all(
         edge.role == ":ARG0" and _is_said_as_noun(evidence, edge.source) for edge in edges
     )
 
 
-def _is_age(outline: Outline, quantity: int) -> bool:
-    holder = outline.concepts[quantity]
-    if outline.label(holder.parent) in BOUNDS or outline.label(holder.parent) == "about":
-        holder = outline.concepts[holder.parent]
-    return holder.role == ":age" or outline.label(holder.parent) == "age"
+def _is_age(index: GraphIndex, quantity: int) -> bool:
+    holder = index.concepts[quantity]
+    if index.label(holder.parent) in BOUNDS or index.label(holder.parent) == "about":
+        holder = index.concepts[holder.parent]
+    return holder.role == ":age" or index.label(holder.parent) == "age"
 
 
 def _is_said_as_noun(evidence: Evidence, verb: int) -> bool:
     """Tell whether a verb's word is the noun for its argument, as "drawing" is for a picture."""
-    words, label = evidence.words, evidence.outline.label(verb)
+    words, label = evidence.words, evidence.index.label(verb)
     for span in evidence.spans.get(verb, ()):
         word = words[span.start]
         if word.endswith(("ing", "ings")):

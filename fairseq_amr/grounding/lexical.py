@@ -1,20 +1,27 @@
-"""Where a sentence says each concept with a word: a form of its label, a synonym, or a compound."""
+"""Where a sentence says each concept and each name.
+
+A concept is said by a form of its label, a synonym or a compound. A name is said whole, in order
+and with its capital, or else by its adjective.
+"""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
 from fairseq_amr.english.inflection import inflections, word_classes
 from fairseq_amr.english.negation import negated_base
+from fairseq_amr.english.sentence import Words, pieces, plain
 from fairseq_amr.english.stems import lemmas, stem
 from fairseq_amr.english.word_tables import related_words
 from fairseq_amr.grounding import rules, wordings
 from fairseq_amr.grounding.concepts import Concept, Kind
+from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.evidence import Evidence, Span
 from fairseq_amr.grounding.negations import is_negative_form
-from fairseq_amr.grounding.rules import DERIVED, Match
+from fairseq_amr.grounding.rules import DERIVED, SAME, Match
 from fairseq_amr.grounding.synonyms import wording_of
-from fairseq_amr.grounding.vocabulary import is_ordinary
+from fairseq_amr.grounding.vocabulary import adjectives_of, is_ordinary
 from fairseq_amr.limits import REMEMBERED_WORDS
 
 _MOST_REPEATS = 12  # of one word, that a node may choose among
@@ -25,11 +32,13 @@ _ARTICLES = frozenset({"a", "an", "the", "my", "your", "our", "their"})
 _SUFFIX = re.compile(
     r"(i?al|i?an|ary|en|ern|ful|i?ous|ic|ish|istic|ive|less|ment|ship|[ai]ble)(ly|s)?"
 )
+_ENDING = re.compile(r"e?s|[0-9]+|")  # a plural, or a number that is glued on
+_SMALL_WORDS = ("of", "and", "the", "for")
 
 
 def record_concepts(evidence: Evidence) -> None:
     """Record the words of every concept that is not a bound or a relation."""
-    concepts, words = evidence.outline.concepts, list(evidence.words)
+    concepts, words = evidence.index.concepts, list(evidence.words)
     for match in rules.matches(concepts, words, most_repeats=_MOST_REPEATS):
         concept = concepts[match.node]
         holds = _is_lexical(concept) and _holds(match, concept, words[match.start])
@@ -47,9 +56,9 @@ def record_guesses(evidence: Evidence, nodes: list[int]) -> None:
     shared = [n for n, word in enumerate(words) if len(word) > 6 and evidence.owners.get(n)]
     if len(nodes) * len(words) > _MOST_GUESSES:
         return
-    labels = frozenset(evidence.outline.labels)
+    labels = frozenset(evidence.index.labels)
     for node in nodes:
-        label = evidence.outline.label(node)
+        label = evidence.index.label(node)
         places = [
             place for place in spare if words[place] != label and _is_variant(words[place], label)
         ]
@@ -73,12 +82,12 @@ def _holds(match: Match, concept: Concept, word: str) -> bool:
 
 def _is_misplaced(evidence: Evidence, match: Match) -> bool:
     """Tell whether a label is only copied: "my subscribe", "enough old", "two days after now"."""
-    outline, words, (node, start, end, _) = evidence.outline, evidence.words, match
-    label = outline.label(node)
+    index, words, (node, start, end, _) = evidence.index, evidence.words, match
+    label = index.label(node)
     if label in ("after", "before"):
-        return words[end] == "now" and outline.child(node, ":quant") is not None
-    if label == "enough" and (quality := outline.child(outline.concepts[node].parent, ":ARG2")):
-        return words[end] == outline.label(quality) and "adjective" in word_classes(words[end])
+        return words[end] == "now" and index.child(node, ":quant") is not None
+    if label == "enough" and (quality := index.child(index.concepts[node].parent, ":ARG2")):
+        return words[end] == index.label(quality) and "adjective" in word_classes(words[end])
     is_bare_verb = words[start] == label and word_classes(label) == {"verb"}
     return is_bare_verb and words[start - 1] in _ARTICLES
 
@@ -149,3 +158,61 @@ def _is_compound(word: str, label: str, labels: frozenset[str]) -> bool:
             if says(own, label) and any(says(other, each) for each in labels - {label}):
                 return True
     return False
+
+
+class Names:
+    def __init__(self, evidence: Evidence) -> None:
+        self._evidence, self._words = evidence, evidence.words
+        self._is_uncased = evidence.words.sentence.islower()
+        self._letters = [_letters(word) for word in self._words]
+        self._starts = defaultdict(list)
+        for place, letters in enumerate(self._letters):
+            self._starts[letters[:3]].append(place)
+        self.found: dict[str, list[Span]] = {}
+
+    def spans(self, item: Item) -> list[Span]:
+        if item.text not in self.found:
+            self.found[item.text] = list(self._spans(item.text))
+        return self.found[item.text]
+
+    def _spans(self, name: str) -> Iterator[Span]:
+        parts = pieces(plain(name))
+        if not parts:  # punctuation or an emoji
+            marks = tuple(Words(name))
+            yield from self._evidence.find([marks] if marks else [])
+            return
+        needs_capital = (
+            len(parts) == 1 and len(name) > 1 and not name.islower() and is_ordinary(parts[0])
+        )
+        for span in self._spelled(_letters(plain(name)), SAME):
+            if not (needs_capital and self._is_lower(span)):
+                yield span
+        for adjective in adjectives_of(" ".join(parts)):
+            spans = self._spelled(_letters(adjective), DERIVED)
+            yield from (s for s in spans if not (self._is_lower(s) and is_ordinary(adjective)))
+        initials = "".join(part[0] for part in parts if part not in _SMALL_WORDS)
+        if len(initials) > 1:
+            spans = self._spelled(initials, DERIVED)
+            yield from (s for s in spans if self._words.surface(s.start, s.end).isupper())
+
+    def _is_lower(self, span: Span) -> bool:
+        return self._words.texts[span.start].islower() and not self._is_uncased
+
+    def _spelled(self, letters: str, strength: float) -> Iterator[Span]:
+        """Yield each run of words with these letters, however it is spaced and hyphenated."""
+        openings = dict.fromkeys((letters[:1], letters[:2], letters[:3]))
+        starts = [start for opening in openings for start in self._starts.get(opening, ())]
+        for start in starts:
+            said, end = "", start
+            while end < len(self._letters) and len(said) < len(letters):
+                said, end = said + self._letters[end], end + 1
+                if not letters.startswith(said[: len(letters)]):
+                    break
+            ending = said[len(letters) :]
+            may_end = not ending or (letters[-1].isalpha() and len(letters) > 1)
+            if said.startswith(letters) and _ENDING.fullmatch(ending) and may_end:
+                yield Span(start, end, strength)
+
+
+def _letters(text: str) -> str:
+    return "".join(pieces(text.replace("&", "and")))

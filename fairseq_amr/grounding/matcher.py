@@ -1,7 +1,7 @@
 """The one matcher: which words of a sentence say which item of a graph, and how surely.
 
 Steering, ranking, coverage, the report and the silver filter all read its result. It matches the
-canonical graph, so a UMR negation or a reified condition is owed like any other.
+canonical graph, so a UMR negation or a reified condition has to be said like any other.
 
 >>> from fairseq_amr.graph.line import decode_line
 >>> matcher = Matcher(decode_line("( die-01 :polarity - :ARG1 ( fig :quant 2 ) )".split()))
@@ -18,11 +18,10 @@ from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.additions import Addition, additions, spare_words
 from fairseq_amr.grounding.content import Item, content_of
-from fairseq_amr.grounding.evidence import Evidence, Outline, Span, in_turn
+from fairseq_amr.grounding.evidence import Evidence, GraphIndex, Span, in_turn
 from fairseq_amr.grounding.hints import is_obeyed
 from fairseq_amr.grounding.implied import is_implied
-from fairseq_amr.grounding.lexical import record_concepts, record_guesses
-from fairseq_amr.grounding.names import Names
+from fairseq_amr.grounding.lexical import Names, record_concepts, record_guesses
 from fairseq_amr.grounding.negations import Negations
 from fairseq_amr.grounding.quantities import Quantities, counted_by
 from fairseq_amr.grounding.relations import bound_spans, relation_spans
@@ -39,11 +38,11 @@ class Matcher:
 
     def __init__(self, graph: Graph) -> None:
         plain, self.origins = canonical(graph)
-        self.outline = Outline(plain)
+        self.index = GraphIndex(plain)
         self.items = content_of(plain)
 
     def match(self, sentence: str) -> "Grounding":
-        return Grounding(Evidence(self.outline, sentence), self.items)
+        return Grounding(Evidence(self.index, sentence), self.items)
 
 
 class Grounding:
@@ -148,17 +147,17 @@ class Grounding:
                 taken.update(span.places)
                 self._record(item, [span])
         for item in items:
-            is_count = counted_by(evidence.outline, item) is not None
+            is_count = counted_by(evidence.index, item) is not None
             if not (is_count or self.strengths[item]):
                 self._record(item, offers[item][:1])
-            may_repeat = not is_count or len(evidence.outline.incoming[item.head]) > 1
+            may_repeat = not is_count or len(evidence.index.incoming[item.head]) > 1
             if self.strengths[item] and may_repeat:
                 evidence.record((), offers[item])
 
     def _match_percent_signs(self) -> None:
         evidence = self.evidence
         for item in self._of_kind("unit"):
-            value = evidence.outline.child(item.nodes[0], ":value")
+            value = evidence.index.child(item.nodes[0], ":value")
             signs = list(evidence.find(wordings.PERCENT))
             self._record(item, signs)
             if not signs and value is not None:  # "half"

@@ -55,20 +55,15 @@ def is_negative_form(word: str, concept: str) -> bool:
     is_kin = base[:3] == concept[:3] or concept in lemmas(base) or base in other_words(concept)
     if not is_kin or word.startswith(("under", "unit", "univ", "unif", "unio", "uniq")):
         return False
-    is_derived = word.endswith(
-        (*_ABLE, "ent", "ence", "ency", "ity", "ily")
-    ) and not word.startswith("dis")
-    return (
-        is_opposite(word)
-        or is_derived
-        or word.startswith(("un", "non", "disar", "disor", "discon", "disus", "disprop"))
-    )
+    is_derived = word.endswith((*_ABLE, "ent", "ence", "ency", "ity", "ily")) and word[:3] != "dis"
+    prefixes = ("un", "non", "disar", "disor", "discon", "disus", "disprop")
+    return is_opposite(word) or is_derived or word.startswith(prefixes)
 
 
 class Negations:
     def __init__(self, evidence: Evidence, items: Sequence[Item]) -> None:
         self._evidence, self._items = evidence, items
-        self._words, self._outline = evidence.words, evidence.outline
+        self._words, self._index = evidence.words, evidence.index
         self.spans: dict[Item, Span] = {}
         self._by_head: dict[int, list[Item]] = {}
         for item in items:
@@ -79,9 +74,8 @@ class Negations:
             self._take_affix(item)
         reply = self._free.pop(0, None) if self._words.has(0, ("no", ",")) else None
         self._take_nearest(self._free)
-        if reply and not any(
-            item.head in evidence.spans for item in items if item not in self.spans
-        ):
+        unmatched = (item for item in items if item not in self.spans)
+        if reply and not any(item.head in evidence.spans for item in unmatched):
             self._take_nearest({0: reply})  # "No, ..." negates no word of its sentence
         weak = evidence.find(wordings.WEAK_NEGATORS, LIKELY)
         taken = {span.start for span in self.spans.values()}
@@ -93,7 +87,7 @@ class Negations:
     def added(self) -> list[Span]:
         """List the negative words that no negation of the graph accounts for."""
         spare = [span for span in self._free.values() if not self._is_empty(span)]
-        tags = sum(concept.text in _WITH_A_TAG for concept in self._outline.concepts)
+        tags = sum(concept.text in _WITH_A_TAG for concept in self._index.concepts)
         reversing = self._evidence.unexplained(self._evidence.find(wordings.REVERSING))
         affixed = (Span(place, place + 1) for place in self._affixed)
         return [*spare[: max(len(spare) - tags, 0)], *affixed, *reversing]
@@ -106,10 +100,10 @@ class Negations:
                 yield span
 
     def _is_unclaimed(self, span: Span) -> bool:
-        """A word may be spoken for: the "No" of a name, of "no more than", or of the concept."""
-        word, outline = self._words[span.start], self._outline
-        labels = {outline.label(node) for node in self._evidence.owners.get(span.start, ())}
-        if word == "without" and ":prep-without" in outline.counts:
+        """Tell whether a negative word is free, unlike the "no" of a name or of "no more than"."""
+        word, index = self._words[span.start], self._index
+        labels = {index.label(node) for node in self._evidence.owners.get(span.start, ())}
+        if word == "without" and ":prep-without" in index.counts:
             return False
         return not any(
             label in (*wordings.BOUNDS, "0", *lemmas(word)) or word in label.split("-")
@@ -124,7 +118,7 @@ class Negations:
             return words[span.end] != "." or words[span.end + 1].isdigit()  # "no. 3"
         # "Isn't it cold?" asks whether it is, and so does "It is cold, isn't it?"
         opens_question = span.start <= 1 or "," in (words[span.start - 1], words[span.start - 2])
-        if opens_question and word.endswith("t") and word != "not" and self._outline.asks:
+        if opens_question and word.endswith("t") and word != "not" and self._index.asks:
             return True
         return any(
             words.has(span.start - phrase.index(word), phrase)
@@ -134,7 +128,7 @@ class Negations:
 
     def _repeats_no(self, span: Span) -> bool:
         """One negation is said twice in "has no leaves and no roots"."""
-        is_listed = self._words[span.start - 1] in ("and", ",") and "and" in self._outline.labels
+        is_listed = self._words[span.start - 1] in ("and", ",") and "and" in self._index.labels
         return is_listed and any(self._words[each.start] == "no" for each in self.spans.values())
 
     def _negative_forms(self) -> dict[int, set[int]]:
@@ -142,7 +136,7 @@ class Negations:
         forms = {}
         for place, nodes in self._evidence.owners.items():
             word = self._words[place]
-            labels = [self._outline.label(node) for node in nodes if negated_base(word)]
+            labels = [self._index.label(node) for node in nodes if negated_base(word)]
             if labels and all(is_negative_form(word, label) for label in labels):
                 forms[place] = nodes
         return forms
@@ -154,7 +148,7 @@ class Negations:
                 self.spans[item] = Span(span.start, span.start, DERIVED)
                 return
         if item.text == "have":  # "windowless"
-            owned = self._outline.branch(item.head)
+            owned = self._index.branch(item.head)
             for place in (n for n, nodes in self._affixed.items() if nodes & owned):
                 del self._affixed[place]
                 self.spans[item] = Span(place, place, DERIVED)
@@ -198,7 +192,7 @@ class Negations:
         if item.text in _CONNECTIVES:  # "not because he smoked", but never "because he did not"
             return any(span.start < n and self._words[n - 1] != "," for n in own)
         if self._words[span.start] == "without":
-            is_echo = min(own) < span.start and self._outline.counts[item.text] == 1
+            is_echo = min(own) < span.start and self._index.counts[item.text] == 1
             return (max(own) > span.start and not is_echo) or item.text in _TRANSPARENT
         if self._words[span.start] == "not" and self._words[span.start - 1] in _BEFORE_A_GAP:
             return True
@@ -211,21 +205,21 @@ class Negations:
 
     def _reverses_a_modal(self, span: Span, item: Item) -> bool:
         """Tell "cannot" from "might not", and "must not" from "need not"."""
-        outline, words = self._outline, self._words
+        index, words = self._index, self._words
         phrase = " ".join(words[place] for place in range(span.start - 1, span.end + 2))
         if wrong := _NEGATES_THE_VERB.get(item.text):
             return wrong.search(phrase) is not None
-        modal = outline.concepts[item.head].parent
-        wrong = _NEGATES_THE_MODAL.get(outline.label(modal))
-        is_verb = outline.concepts[item.head].role in (":ARG1", ":ARG2")
+        modal = index.concepts[item.head].parent
+        wrong = _NEGATES_THE_MODAL.get(index.label(modal))
+        is_verb = index.concepts[item.head].role in (":ARG1", ":ARG2")
         return bool(wrong and is_verb and modal not in self._by_head and wrong.search(phrase))
 
     def _is_rival(self, node: int, item: Item) -> bool:
         """Tell whether a node is a verb whose negation would mean something else."""
-        outline = self._outline
+        index = self._index
         return node not in self._by_head and all(
-            outline.label(each) not in _TRANSPARENT
-            and any(edge.role in (":ARG0", ":ARG1") for edge in outline.outgoing[each])
+            index.label(each) not in _TRANSPARENT
+            and any(edge.role in (":ARG0", ":ARG1") for edge in index.outgoing[each])
             for each in (node, item.head)
         )
 
@@ -233,13 +227,10 @@ class Negations:
         """One "not" can negate both verbs of "did not eat or sleep"."""
         if "or" not in self._words:
             return
-        concepts = self._outline.concepts
+        concepts = self._index.concepts
         said = {concepts[item.head].parent: span for item, span in self.spans.items()}
         for item in self._items:
             parent = concepts[item.head].parent
-            if (
-                item not in self.spans
-                and parent in said
-                and self._outline.label(parent) in ("and", "or")
-            ):
+            is_conjunct = self._index.label(parent) in ("and", "or")
+            if is_conjunct and item not in self.spans and parent in said:
                 self.spans[item] = said[parent]._replace(strength=LIKELY)

@@ -13,7 +13,7 @@ from fairseq_amr.english.numerals import Form, Numeral
 from fairseq_amr.english.stems import lemmas
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.content import Item
-from fairseq_amr.grounding.evidence import Evidence, Outline, Span, in_turn
+from fairseq_amr.grounding.evidence import Evidence, GraphIndex, Span, in_turn
 from fairseq_amr.grounding.rules import DERIVED, LIKELY, SAME
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS
 
@@ -41,21 +41,21 @@ def value_of(text: str) -> Fraction | None:
     return -value if value and text[0] == "-" else value
 
 
-def counted_by(outline: Outline, item: Item) -> int | None:
+def counted_by(index: GraphIndex, item: Item) -> int | None:
     """Return the node whose word should follow a number: the thing counted, or its unit."""
     node, role = item.head, item.role
-    while role.startswith(":op") and outline.label(node) in _AROUND_A_NUMBER:
-        node, role = outline.concepts[node].parent, outline.concepts[node].role
+    while role.startswith(":op") and index.label(node) in _AROUND_A_NUMBER:
+        node, role = index.concepts[node].parent, index.concepts[node].role
     if role != ":quant":
         return None
-    unit = outline.child(node, ":unit")
+    unit = index.child(node, ":unit")
     return node if unit is None else unit
 
 
 class Quantities:
     def __init__(self, evidence: Evidence, items: Sequence[Item]) -> None:
-        self._evidence, self._words, self._outline = evidence, evidence.words, evidence.outline
-        self._counted = {counted_by(self._outline, item) for item in items}
+        self._evidence, self._words, self._index = evidence, evidence.words, evidence.index
+        self._counted = {counted_by(self._index, item) for item in items}
         self._by_value: dict[tuple[Fraction, Form], list[Numeral]] = defaultdict(list)
         self._by_start: dict[int, list[Numeral]] = defaultdict(list)
         self._turn = 0.0  # of the item that is being matched
@@ -66,14 +66,12 @@ class Quantities:
     def spans(self, item: Item) -> list[Span]:
         """List the spans that could say a number, best first."""
         self._turn = item.turn
-        value, kind = value_of(item.text), self._outline.label(item.head)
+        value, kind = value_of(item.text), self._index.label(item.head)
         if value is None:  # too long to be read as a number
             return list(self._evidence.find([(item.text,)]))
         if ":" in item.text:
-            found = [
-                *self._with(value % (24 * 60), Form.CLOCK),
-                *self._evidence.find([(item.text,)]),
-            ]
+            found = self._with(value % (24 * 60), Form.CLOCK)
+            found += self._evidence.find([(item.text,)])
         elif kind == "date-entity":
             found = list(self._in_date(item, value))
         elif kind == "percentage-entity":
@@ -93,18 +91,16 @@ class Quantities:
         ]
 
     def _counts(self, item: Item, value: Fraction) -> Iterator[Span]:
-        noun = counted_by(self._outline, item)
+        noun = counted_by(self._index, item)
         if value == 1:  # first, so that it goes before a stray "one" or "once"
-            yield from self._unspoken_one(item, noun)
+            yield from self._implicit_one(item, noun)
         forms = [Form.CARDINAL, Form.LOOSE, *[Form.ORDINAL] * (noun is None)]
-        holder = self._outline.concepts[item.head]
-        is_alone = noun == item.head and self._outline.label(holder.parent) not in _AROUND_A_NUMBER
-        if noun is None or "multiple" in (holder.text, self._outline.label(holder.parent)):
+        holder = self._index.concepts[item.head]
+        above = self._index.label(holder.parent)
+        is_alone = noun == item.head and above not in _AROUND_A_NUMBER
+        if noun is None or "multiple" in (holder.text, above):
             forms.append(Form.PLURAL)
-        elif (
-            self._outline.label(holder.parent) == "rate-entity"
-            or holder.text == "temporal-quantity"
-        ):
+        elif above == "rate-entity" or holder.text == "temporal-quantity":
             forms.append(Form.ORDINAL)  # "every third day"
         for span in [*self._with(value, *forms), *self._scaled_later(value)]:
             if value > 0 and noun is not None and self._follows_minus(span):
@@ -118,7 +114,7 @@ class Quantities:
         return self._words[span.start - 1] == "minus" and self._words[span.start - 2] != "or"
 
     def _is_frequency(self, item: Item) -> bool:
-        holder = self._outline.concepts[item.head]
+        holder = self._index.concepts[item.head]
         is_rate = (holder.text, holder.role, item.role) == ("rate-entity", ":frequency", ":ARG1")
         return item.text != "1" and (is_rate or item.role == ":frequency")
 
@@ -146,14 +142,10 @@ class Quantities:
         if self._is_percentage(span) and self._words[span.end + 1] not in ("point", "points"):
             return None
         said = self._evidence.spans.get(noun, ())
-        if (
-            is_alone
-            and self._words[span.end] in (",", "and", ")")
-            and said
-            and min(said).start > span.start
-        ):
+        ends_a_phrase = self._words[span.end] in (",", "and", ")")
+        if is_alone and ends_a_phrase and said and min(said).start > span.start:
             return None  # "48, 41 spoons and rugs"
-        own = self._outline.branch(noun)
+        own = self._index.branch(noun)
         for place in range(span.end, span.end + _REACH):
             word, nodes = self._words[place], owners.get(place, set())
             if noun in nodes:
@@ -167,21 +159,21 @@ class Quantities:
         return DERIVED
 
     def _is_noun(self, node: int) -> bool:
-        outline = self._outline
-        is_argument = any(_OF_A_NOUN.fullmatch(edge.role) for edge in outline.incoming[node])
-        has_arguments = any(_OF_A_NOUN.fullmatch(edge.role) for edge in outline.outgoing[node])
+        index = self._index
+        is_argument = any(_OF_A_NOUN.fullmatch(edge.role) for edge in index.incoming[node])
+        has_arguments = any(_OF_A_NOUN.fullmatch(edge.role) for edge in index.outgoing[node])
         return node in self._counted or (is_argument and not has_arguments)
 
-    def _unspoken_one(self, item: Item, noun: int | None) -> Iterator[Span]:
+    def _implicit_one(self, item: Item, noun: int | None) -> Iterator[Span]:
         """A singular noun says 1 by itself, and a plural does under `multiple`: "for days"."""
         if noun is None:
             yield from self._evidence.find([(word,) for word in IMPLICIT_ONE], LIKELY)
             return
-        label = self._outline.label(noun)
-        is_many = self._outline.label(self._outline.concepts[item.head].parent) != "rate-entity"
-        is_many &= self._outline.concepts[item.head].role.startswith(":op")
+        label = self._index.label(noun)
+        is_many = self._index.label(self._index.concepts[item.head].parent) != "rate-entity"
+        is_many &= self._index.concepts[item.head].role.startswith(":op")
         is_many |= item.role != ":quant"
-        if self._outline.child(noun, ":name") is not None or label in ("person", "thing"):
+        if self._index.child(noun, ":name") is not None or label in ("person", "thing"):
             yield from self._evidence.find([(word,) for word in IMPLICIT_ONE], LIKELY)
         for span in self._evidence.spans.get(noun, ()):
             word = self._words[span.start]
@@ -228,8 +220,8 @@ class Quantities:
             yield from self._months(value)
             yield from filter(self._is_in_numeric_date, counts)
         elif role == ":day":
-            month = self._outline.child(item.head, ":month")
-            names = [] if month is None else self._months(value_of(self._outline.label(month)))
+            month = self._index.child(item.head, ":month")
+            names = [] if month is None else self._months(value_of(self._index.label(month)))
             for span in counts + ranks:
                 is_near = any(self._are_one_date(span, name) for name in names)
                 if is_near or self._is_in_numeric_date(span) or (not names and span in ranks):

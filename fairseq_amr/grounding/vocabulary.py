@@ -11,7 +11,7 @@ from fairseq_amr.english.words import word_set
 from fairseq_amr.limits import REMEMBERED_WORDS
 
 # The lexicon of inflections has few of these.
-_UNINFLECTED = """
+FUNCTION_WORDS = word_set("""
     a an the this that these those each every either another other any some all both such several
     i me my mine you your yours he him his she her hers it its we us our ours they them their theirs
     myself yourself himself herself itself ourselves themselves
@@ -24,10 +24,9 @@ _UNINFLECTED = """
     within can could may might must shall should will would there here please thanks
     yes yeah yep yup oh ah aha um uh hm hmm hey hi hello bye goodbye ok okay oops wow alright ha
     haha lol whoops ooh yay alrighty dang whomever
-"""
-FUNCTION_WORDS = frozenset(_UNINFLECTED.split())
+""")
 # Light verbs and nouns, particles, and the words of grammar that AMR turns into roles.
-_OFTEN_SILENT = word_set("""
+_LIGHT_WORDS = word_set("""
     be have do get let make take give go come put bring become happen occur use run stand perform
     locate situate consist own belong last concern accompany call name age old include according one
     thing time way kind type sort part number fact order case place point purpose scale rate amount
@@ -52,7 +51,8 @@ _OTHER_PAIRS = [pair.replace("_", " ").split(":") for pair in _OTHER_NAMES.split
 
 @lru_cache(maxsize=REMEMBERED_WORDS)
 def is_ordinary(word: str) -> bool:
-    """
+    """Tell whether a lower-cased word is common English, and so probably not a name.
+
     >>> [is_ordinary(word) for word in ("whose", "didn't", "mice", "oddly", "oslo")]
     [True, True, True, True, False]
     """
@@ -72,7 +72,7 @@ def is_light(word: str) -> bool:
     """Tell whether a word is one that graphs often have no node for."""
     if word in FUNCTION_WORDS or len(word) == 1 or NEGATOR.search(word):
         return True
-    return not _OFTEN_SILENT.isdisjoint({word, *lemmas(word)})
+    return not _LIGHT_WORDS.isdisjoint({word, *lemmas(word)})
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)

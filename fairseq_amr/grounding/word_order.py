@@ -28,9 +28,9 @@ _MOST_BETWEEN = 4  # words between a verb and its subject or its object
 
 
 def exchanged_roles(evidence: Evidence) -> Iterator[Span]:
-    outline, words = evidence.outline, evidence.words
-    for verb in range(len(outline.concepts)):
-        agent, patient = outline.child(verb, ":ARG0"), outline.child(verb, ":ARG1")
+    index, words = evidence.index, evidence.words
+    for verb in range(len(index.concepts)):
+        agent, patient = index.child(verb, ":ARG0"), index.child(verb, ":ARG1")
         if agent is None or patient is None or agent == patient:
             continue
         said = [_only_span(evidence, node) for node in (verb, agent, patient)]
@@ -38,40 +38,32 @@ def exchanged_roles(evidence: Evidence) -> Iterator[Span]:
             continue
         action, (first, second) = said[0], sorted((said[1], said[2]))
         before, after = range(first.end, action.start), range(action.end, second.start)
-        if (
-            not first.end <= action.start < second.start
-            or max(len(before), len(after)) > _MOST_BETWEEN
-        ):
+        is_near = max(len(before), len(after)) <= _MOST_BETWEEN
+        if not (is_near and first.end <= action.start < second.start):
             continue
         helpers, links = {words[n] for n in before}, {words[n] for n in after} - _ARTICLES
-        forms = inflections(outline.label(verb), "verb")
+        word, forms = words[action.start], inflections(index.label(verb), "verb")
         if first == said[2]:
-            is_finite = words[action.start] in (
-                outline.label(verb),
-                *map(forms.get, ("VBD", "VBZ", "VBN")),
-            )
-            is_exchanged = (
-                is_finite and helpers <= _AUXILIARIES and not links and _is_thing(evidence, patient)
-            )
+            is_finite = word in (index.label(verb), *map(forms.get, ("VBD", "VBZ", "VBN")))
+            is_active = is_finite and helpers <= _AUXILIARIES and not links
+            is_exchanged = is_active and _is_thing(evidence, patient)
         else:
-            is_passive = helpers & _PASSIVE and words[action.start] == forms.get("VBN")
-            is_exchanged = (
-                bool(is_passive) and helpers <= _AUXILIARIES | _PASSIVE and links == {"by"}
-            )
+            is_passive = bool(helpers & _PASSIVE) and word == forms.get("VBN")
+            is_exchanged = is_passive and helpers <= _AUXILIARIES | _PASSIVE and links == {"by"}
         if is_exchanged:
             yield Span(first.start, second.end)
 
 
 def _is_thing(evidence: Evidence, node: int) -> bool:
-    """A clause may well come first: "It rained, said the farmer"."""
-    return not any(heads_a_clause(edge.role) for edge in evidence.outline.outgoing[node])
+    """Tell whether a node heads no clause. One may come first: "It rained, said the farmer"."""
+    return not any(heads_a_clause(edge.role) for edge in evidence.index.outgoing[node])
 
 
 def _only_span(evidence: Evidence, node: int) -> Span | None:
     """Return the words of a node or of its name, if they stand once and say no other node."""
-    outline = evidence.outline
-    name = outline.child(node, ":name")
-    parts = [node] if name is None else [edge.target for edge in outline.outgoing[name]]
+    index = evidence.index
+    name = index.child(node, ":name")
+    parts = [node] if name is None else [edge.target for edge in index.outgoing[name]]
     spans = [{s[:2] for s in evidence.spans.get(part, ()) if s.strength > LIKELY} for part in parts]
     if not spans or any(len(each) != 1 for each in spans):
         return None

@@ -15,19 +15,19 @@ from fairseq_amr.grounding.agreement import agree
 from fairseq_amr.self_training.parsing import Parsed, StoredParser
 from fairseq_amr.self_training.sentences import HeldOut
 
-Item = TypeVar("Item")
+_T = TypeVar("_T")
 
-_SENTENCES_IN_A_PART = 20_000  # the most that a stop can cost
+_SENTENCES_IN_A_PART = 20_000  # the most that an interrupted run has to parse again
 
 
-def sample(items: Iterable[Item], total: int, size: int | None, seed: int) -> Iterator[Item]:
-    """In their order. With one seed, a smaller sample is part of a larger."""
+def sample(items: Iterable[_T], total: int, size: int | None, seed: int) -> Iterator[_T]:
+    """Draw a sample, keeping the order. With one seed, a smaller sample is part of a larger."""
     ranks = np.random.default_rng(seed).permutation(total)
     return compress(items, ranks < (size or total))
 
 
-def in_parts(items: Iterable[Item], size: int) -> Iterator[Iterator[Item]]:
-    """Each part has to be used up before the next."""
+def in_parts(items: Iterable[_T], size: int) -> Iterator[Iterator[_T]]:
+    """Split items into parts of `size`. Each part has to be used up before the next is taken."""
     pending = iter(items)
     return (chain([first], islice(pending, size - 1)) for first in pending)
 
@@ -37,7 +37,7 @@ def count_lines(path: Path) -> int:
 
 
 def parse_sample(model: Path, sentences: Path, size: int | None, seed: int, out: Path) -> None:
-    """Skips the parts that `out` has already."""
+    """Parse a sample of the sentences into `out`, skipping the parts that are already there."""
     parser = StoredParser(model)
     drawn = sample(read_lines(sentences), count_lines(sentences), size, seed)
     for number, part in enumerate(map(list, in_parts(drawn, _SENTENCES_IN_A_PART))):

@@ -1,21 +1,31 @@
 """The service's public routes."""
 
 import asyncio
-from collections.abc import Coroutine, Mapping
-from typing import Any
+from collections.abc import Awaitable, Mapping
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from fairseq_amr import __version__
+from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.penman_entries import single_entry
+from fairseq_amr.errors import InputError
 from fairseq_amr.model import Model
-from fairseq_amr.web import page
-from fairseq_amr.web.generation import answer
+from fairseq_amr.web import limits, page
 from fairseq_amr.web.guard import Guard
-from fairseq_amr.web.replies import Refusal, Reply
-from fairseq_amr.web.scheduler import Scheduler
-from fairseq_amr.web.schema import ErrorResponse, GenerateRequest, GenerateResponse, Health
+from fairseq_amr.web.records import Record, result_record
+from fairseq_amr.web.scheduler import Outcome, Scheduler, Search
+from fairseq_amr.web.schema import (
+    ErrorResponse,
+    GenerateRequest,
+    GenerateResponse,
+    Health,
+    Refusal,
+    Reply,
+    graph_name,
+)
 
 _REFUSALS = {
     400: "The body is not JSON.",
@@ -26,6 +36,26 @@ _REFUSALS = {
     500: "The model failed.",
     503: "Too many graphs are waiting.",
 }
+
+
+async def _answer(
+    request: GenerateRequest, models: Mapping[str, Model], scheduler: Scheduler
+) -> Reply:
+    name = next(iter(models)) if request.model is None else request.model
+    if name not in models:
+        raise Refusal(422, f"model: must be one of {', '.join(models)}")
+    search = Search(models[name], request.nbest, request.beam, request.faithful)
+    entries = await run_in_threadpool(_read_all, request, search)
+    futures = scheduler.submit(search, [each.graph for each in entries if isinstance(each, Entry)])
+    outcomes = iter(await asyncio.gather(*map(asyncio.wrap_future, futures)))
+    results: list[Record] = [
+        _result(request, index, entry, next(outcomes))
+        if isinstance(entry, Entry)
+        else {"id": None, **result_record([]), "warnings": [], "error": entry.problem}
+        for index, entry in enumerate(entries)
+    ]
+    sentences = [each["sentence"] for each in results]
+    return Reply({"model": name, "sentences": sentences, "results": results})
 
 
 def create_app(models: Mapping[str, Model], local_name: str | None = "localhost") -> FastAPI:
@@ -54,7 +84,7 @@ def create_app(models: Mapping[str, Model], local_name: str | None = "localhost"
     )
     async def generate(body: GenerateRequest, request: Request) -> Reply:
         """One sentence for each graph, in order, with its score and its faithfulness report."""
-        return Reply(await _unless_abandoned(request, answer(body, models, scheduler)))
+        return await _unless_abandoned(request, _answer(body, models, scheduler))
 
     @app.get("/health")
     async def health() -> Health:
@@ -64,7 +94,7 @@ def create_app(models: Mapping[str, Model], local_name: str | None = "localhost"
     return app
 
 
-async def _unless_abandoned(request: Request, work: Coroutine[Any, Any, Any]) -> Any:
+async def _unless_abandoned(request: Request, work: Awaitable[Reply]) -> Reply:
     """The page drops a request whenever its graph is edited; that one need not be searched."""
     task = asyncio.ensure_future(work)
     gone = asyncio.ensure_future(request.receive())  # after the body, only the disconnection comes
@@ -82,12 +112,13 @@ async def _refuse(request: Request, error: Exception) -> Reply:
     if isinstance(error, HTTPException):
         return Refusal(error.status_code, error.detail).reply(error.headers)
     if isinstance(error, RequestValidationError):
-        return _invalid(error.errors()[0]).reply()
+        return _invalid(error).reply()
     assert isinstance(error, Refusal)
     return error.reply()
 
 
-def _invalid(fault: Mapping[str, Any]) -> Refusal:
+def _invalid(error: RequestValidationError) -> Refusal:
+    fault = error.errors()[0]
     place = fault["loc"][1:]
     if fault["type"] == "json_invalid":
         return Refusal(400, f"invalid JSON at character {place[0]}: {fault['ctx']['error']}")
@@ -98,3 +129,54 @@ def _invalid(fault: Mapping[str, Any]) -> Refusal:
     if fault["type"] == "extra_forbidden":
         return Refusal(422, f"unknown option; there are {', '.join(GenerateRequest.model_fields)}")
     return Refusal(422, f"{place[0]}: {fault['msg']}")
+
+
+def _read_all(request: GenerateRequest, search: Search) -> list[Entry | Refusal]:
+    _check_size(len(request.graphs), limits.MAX_GRAPHS, "graphs in a request")
+    entries: list[Entry | Refusal] = []
+    work = 0
+    for index, text in enumerate(request.graphs):
+        try:
+            entry = _read(text, index)
+        except Refusal as refusal:
+            if not request.keep_going:
+                raise
+            entries.append(refusal)
+        else:
+            entries.append(entry)
+            work += search.work(entry.graph)
+        if work > limits.MAX_WORK:
+            cause = f"nodes times beam is over the limit of {limits.MAX_WORK:,} for a request"
+            raise Refusal(413, f"{cause}; send fewer graphs at a time, or narrow the beam")
+    return entries
+
+
+def _read(text: str, index: int) -> Entry:
+    _check_size(len(text), limits.MAX_GRAPH_CHARACTERS, "characters in a graph", index)
+    try:
+        entry = single_entry(text, graph_name(index)).parse()
+    except InputError as error:
+        raise Refusal(422, error.cause, index, error.line or 1) from None
+    _check_size(limits.size_of(entry.graph), limits.MAX_GRAPH_SIZE, "nodes in a graph", index)
+    return entry
+
+
+def _check_size(size: int, limit: int, what: str, index: int | None = None) -> None:
+    if size > limit:
+        cause = f"{size:,} {what}, over the service's limit of {limit:,}"
+        raise Refusal(413, f"{cause}; `fairseq-amr generate` takes more", index)
+
+
+def _result(request: GenerateRequest, index: int, entry: Entry, outcome: Outcome) -> Record:
+    hypotheses = [] if isinstance(outcome, Refusal) else outcome
+    warnings = [*entry.warnings, *(each for best in hypotheses[:1] for each in best._doubts())]
+    result: Record = {"id": entry.id, **result_record(hypotheses), "warnings": warnings}
+    if isinstance(outcome, Refusal):
+        refusal = Refusal(outcome.status, outcome.cause, index, entry.line)
+    elif request.strict and not outcome[0].report.faithful:
+        refusal = Refusal(422, outcome[0].report._complaint(), index, entry.line)
+    else:
+        return result
+    if not request.keep_going:
+        raise refusal
+    return result | {"error": refusal.problem}

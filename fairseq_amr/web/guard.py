@@ -1,8 +1,8 @@
 """What every request passes before it reaches a route, and the headers of every response.
 
-Any site that a user visits can send requests to their loopback address. Its own name in the Host
-header gives away one that has pointed that name here. Without that trick, a browser lets it post
-only the content types of a form, so those are refused too.
+Any site that a user visits can send requests to their loopback address. A site that points its own
+name here (DNS rebinding) is refused by the Host header. Otherwise a browser lets it post only the
+content types of a form, so those are refused too.
 """
 
 import ipaddress
@@ -13,7 +13,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from fairseq_amr.web.limits import MAX_BODY_BYTES
-from fairseq_amr.web.replies import Refusal
+from fairseq_amr.web.schema import Refusal
 
 _HEADERS = {
     "Content-Security-Policy": (
@@ -50,7 +50,7 @@ class Guard:
             self._check_host(request.headers.get("host", ""))
             if request.method == "POST":
                 _check_body_headers(request.headers)
-                receive = _replaying(await _bounded_body(request), receive)
+                receive = _with_body(await _bounded_body(request), receive)
         except Refusal as refusal:
             return await refusal.reply()(scope, receive, send_with_headers)
         except ClientDisconnect:
@@ -91,10 +91,10 @@ async def _bounded_body(request: Request) -> bytes:
     return bytes(body)
 
 
-def _replaying(body: bytes, receive: Receive) -> Receive:
+def _with_body(body: bytes, receive: Receive) -> Receive:
     unread: list[Message] = [{"type": "http.request", "body": body}]
 
-    async def replay() -> Message:
+    async def read() -> Message:
         return unread.pop() if unread else await receive()
 
-    return replay
+    return read

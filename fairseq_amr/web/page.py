@@ -2,9 +2,10 @@
 
 import io
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, TypedDict
 
 from fastapi import APIRouter, Body, Response
 
@@ -13,7 +14,7 @@ from fairseq_amr.corpus.reader import stream_entries
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.web.limits import MAX_PAGE_ENTRIES
-from fairseq_amr.web.replies import Refusal, Reply
+from fairseq_amr.web.schema import Refusal, Reply
 
 _STATIC = Path(__file__).with_name("static")
 # Not from `mimetypes`, which on Windows can call a script plain text.
@@ -27,6 +28,21 @@ _TYPES = {
 _FILES = {p.relative_to(_STATIC).as_posix(): p for p in _STATIC.rglob("*") if p.suffix in _TYPES}
 
 router = APIRouter(include_in_schema=False)
+
+
+@dataclass(frozen=True)
+class _Remark:
+    level: str  # "warning" or "error"
+    line: int
+    cause: str
+
+
+class _PageEntry(TypedDict, total=False):
+    id: str | None
+    line: int
+    reference: str | None
+    problems: list[_Remark]
+    graph: dict[str, object]  # none if the entry is broken
 
 
 @router.get("/")
@@ -47,7 +63,7 @@ def read(text: Annotated[str, Body(embed=True)]) -> Reply:
     return Reply({"entries": list(_entries(text))})
 
 
-def _entries(text: str) -> Iterator[dict[str, Any]]:
+def _entries(text: str) -> Iterator[_PageEntry]:
     found = stream_entries(io.StringIO(text, newline=None), "")
     after_plain_text = False
     try:
@@ -62,7 +78,7 @@ def _entries(text: str) -> Iterator[dict[str, Any]]:
         yield _broken(error, error.line or 1)
 
 
-def _entry(raw: RawEntry) -> dict[str, Any]:
+def _entry(raw: RawEntry) -> _PageEntry:
     try:
         entry = raw.parse()
     except InputError as error:
@@ -72,7 +88,7 @@ def _entry(raw: RawEntry) -> dict[str, Any]:
         "id": entry.id,
         "line": raw.line,
         "reference": next(iter(entry.sentences), None),
-        "problems": [_problem("warning", int(line), cause.strip()) for line, cause in remarks],
+        "problems": [_Remark("warning", int(line), cause.strip()) for line, cause in remarks],
         "graph": {
             "penman": to_penman(entry.graph),
             "nodes": [node._asdict() for node in entry.graph.nodes],
@@ -81,9 +97,5 @@ def _entry(raw: RawEntry) -> dict[str, Any]:
     }
 
 
-def _broken(error: InputError, line: int) -> dict[str, Any]:
-    return {"line": line, "problems": [_problem("error", error.line or line, error.cause)]}
-
-
-def _problem(level: str, line: int, cause: str) -> dict[str, Any]:
-    return {"level": level, "line": line, "cause": cause}
+def _broken(error: InputError, line: int) -> _PageEntry:
+    return {"line": line, "problems": [_Remark("error", error.line or line, error.cause)]}

@@ -1,20 +1,34 @@
 """A graph's hypotheses as JSON, the same from `generate --format jsonl` and `POST /generate`."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TypedDict, cast
 
 from fairseq_amr.model import Hypothesis
 
 
-def result_record(hypotheses: Sequence[Hypothesis]) -> dict[str, Any]:
-    """A broken graph has no hypotheses."""
+class Record(TypedDict, total=False):
+    """A graph's result, or one of its `nbest`. Each also has the keys of its `derivation`."""
+
+    id: str | None
+    sentence: str
+    score: float | None
+    reached_limit: bool
+    report: dict[str, object] | None
+    nbest: list["Record"]
+    warnings: list[str]
+    error: object
+
+
+def result_record(hypotheses: Sequence[Hypothesis]) -> Record:
+    """Describe the best hypothesis, with all of them in `nbest`. A broken graph has none."""
     if not hypotheses:
         return {"sentence": "", "score": None, "report": None, "nbest": []}
     nbest = list(map(_hypothesis_record, hypotheses))
-    best = {key: value for key, value in nbest[0].items() if key != "reached_limit"}
-    return best | {"nbest": nbest}
+    best = nbest[0] | {"nbest": nbest}
+    del best["reached_limit"]
+    return best
 
 
-def _hypothesis_record(hypothesis: Hypothesis) -> dict[str, Any]:
+def _hypothesis_record(hypothesis: Hypothesis) -> Record:
     fields = {name: getattr(hypothesis, name) for name in ("sentence", "score", "reached_limit")}
-    return fields | hypothesis.derivation | {"report": hypothesis.report.to_json()}
+    return cast(Record, fields | hypothesis.derivation | {"report": hypothesis.report.to_json()})

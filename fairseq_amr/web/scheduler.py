@@ -15,7 +15,7 @@ from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.model import Hypothesis, Model
 from fairseq_amr.web import limits
-from fairseq_amr.web.replies import Refusal
+from fairseq_amr.web.schema import Refusal
 
 Outcome = list[Hypothesis] | Refusal
 

@@ -1,9 +1,14 @@
-"""The bodies of the public routes, from which the OpenAPI description is made."""
+"""The bodies of requests, replies and errors, from which the OpenAPI description is made."""
 
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
+from starlette.responses import JSONResponse
 
+from fairseq_amr.errors import AmrError, locate
 from fairseq_amr.model import MAX_BEAM
 
 EXAMPLE = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"
@@ -28,10 +33,12 @@ class GenerateRequest(BaseModel):
     )
 
 
-class Problem(BaseModel):
-    message: str = Field(description="The other three fields in one line.")
-    graph: int | None = Field(description="The index in `graphs`, from 0.")
-    line: int | None = Field(description="The line in that graph's string, from 1.")
+@dataclass(frozen=True)
+class Problem:
+    __pydantic_config__ = ConfigDict(extra="ignore")  # or it would inherit that of `Result`
+    message: Annotated[str, Field(description="The other three fields in one line.")]
+    graph: Annotated[int | None, Field(description="The index in `graphs`, from 0.")]
+    line: Annotated[int | None, Field(description="The line in that graph's string, from 1.")]
     cause: str
 
 
@@ -70,10 +77,11 @@ class Report(BaseModel):
     added: list[Addition]
 
 
-class Hypothesis(BaseModel):
+class ScoredSentence(BaseModel):
     """Some systems add keys that say how they came to it, such as `actions` and `phrases`."""
 
-    model_config = ConfigDict(extra="allow")
+    __qualname__ = "Hypothesis"  # its name in the OpenAPI document
+    model_config = ConfigDict(extra="allow", title=__qualname__)
 
     sentence: str
     score: float = Field(description="Higher is better. Scores of two models do not compare.")
@@ -90,7 +98,7 @@ class Result(BaseModel):
     sentence: str = Field(description="Empty for a broken graph.")
     score: float | None
     report: Report | None
-    nbest: list[Hypothesis]
+    nbest: list[ScoredSentence]
     warnings: list[str]
     error: Problem | None = Field(None, description="Only with `keep_going`.")
 
@@ -105,3 +113,27 @@ class Health(BaseModel):
     status: Literal["ok"]
     version: str
     models: list[str] = Field(description="The names that a request can choose from.")
+
+
+class Reply(JSONResponse):
+    def render(self, content: object) -> bytes:
+        # Escaped, because a request can hold half a surrogate pair, and UTF-8 cannot.
+        return json.dumps(content, separators=(",", ":"), allow_nan=False, default=vars).encode()
+
+
+class Refusal(AmrError):
+    """A request, or one graph of it, gets no sentence. `graph` counts from 0, `line` from 1."""
+
+    def __init__(
+        self, status: int, cause: str, graph: int | None = None, line: int | None = None
+    ) -> None:
+        super().__init__(locate(cause, None if graph is None else graph_name(graph), line))
+        self.status, self.cause = status, cause
+        self.problem = Problem(str(self), graph, line, cause)
+
+    def reply(self, headers: Mapping[str, str] | None = None) -> Reply:
+        return Reply({"error": self.problem}, self.status, headers)
+
+
+def graph_name(index: int) -> str:
+    return f"graphs[{index}]"

@@ -14,7 +14,7 @@ def load_models(sources: Sequence[str], device: str | None) -> dict[str, Model]:
         for name, source in zip(served_names(sources), sources, strict=True)
     } or {"default": load(device=device)}
     for model in models.values():
-        model.generate_scored([EXAMPLE])  # what it imports late is slow, or missing, now
+        model.generate_scored([EXAMPLE])  # so that slow or missing imports show before any request
     return models
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from fairseq_amr.alignment import aligner as aligner_module
 from fairseq_amr.alignment.aligner import Aligner
-from fairseq_amr.alignment.hmm import forward_backward
+from fairseq_amr.alignment.model import forward_backward
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.line import decode_line
 

@@ -10,10 +10,9 @@ import sacrebleu
 
 from fairseq_amr.cli import analyze
 from fairseq_amr.evaluation import plots
-from fairseq_amr.evaluation.breakdown import break_down
+from fairseq_amr.evaluation.breakdown import break_down, measure
 from fairseq_amr.evaluation.references import read_references
 from fairseq_amr.evaluation.scores import METRICS
-from fairseq_amr.evaluation.structure import measure
 from fairseq_amr.graph.parser import parse_lines
 
 

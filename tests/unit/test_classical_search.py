@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from fairseq_amr.systems.statistical.lattice.intersection import shared
 from fairseq_amr.systems.statistical.lm.kneser_ney import estimate
-from fairseq_amr.systems.statistical.mert import Candidates, Mert
 from fairseq_amr.systems.statistical.ordering import best_orders
 from fairseq_amr.systems.statistical.phrase_based.decoder import (
     DISTORTION,
@@ -21,6 +20,7 @@ from fairseq_amr.systems.statistical.search.derivations import best_derivations
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge, bottom_up, sentences
 from fairseq_amr.systems.statistical.search.scorer import LENGTH, LM, Scorer
 from fairseq_amr.systems.statistical.tsp.tour import shortest_tour
+from fairseq_amr.systems.statistical.tuning import Candidates, Mert
 
 TEXT = ["abc", "abca", "bcb", "cab", "aab", "c", "bbca", "abcc"]
 WEIGHTS = {LM: 0.8, LENGTH: 0.3, DISTORTION: -0.2, "own": 1.0}

@@ -5,19 +5,25 @@ from itertools import groupby
 import pytest
 from support.graphs import parse
 
-from fairseq_amr.systems.statistical.examples import Example
+from fairseq_amr.systems.statistical.examples import Example, layout_of
 from fairseq_amr.systems.statistical.lattice.generator import forest as nitrogen_forest
 from fairseq_amr.systems.statistical.lattice.intersection import Lattice, shared
-from fairseq_amr.systems.statistical.layout import layout_of
 from fairseq_amr.systems.statistical.lexicon import Lexicon, train_lexicon
 from fairseq_amr.systems.statistical.lm.kneser_ney import estimate
-from fairseq_amr.systems.statistical.ltag.supertags import Supertag, arguments, frame_of, site_of
-from fairseq_amr.systems.statistical.ltag.unraveller import Anchored, CoAnchors, unravel
-from fairseq_amr.systems.statistical.phrase_based.extraction import phrase_pairs
-from fairseq_amr.systems.statistical.phrase_based.linearizers import (
+from fairseq_amr.systems.statistical.ltag.generator import (
+    Anchored,
+    CoAnchors,
+    Supertag,
+    arguments,
+    frame_of,
+    site_of,
+    unravel,
+)
+from fairseq_amr.systems.statistical.phrase_based.generator import (
     crossings,
     linearize,
     load_linearizer,
+    phrase_pairs,
     train_linearizer,
 )
 from fairseq_amr.systems.statistical.rules import RuleTable
@@ -25,12 +31,12 @@ from fairseq_amr.systems.statistical.search.cube_pruning import search_forest
 from fairseq_amr.systems.statistical.search.derivations import best_derivations
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge, sentences
 from fairseq_amr.systems.statistical.search.scorer import WEIGHTS, Scorer
-from fairseq_amr.systems.statistical.snrg import extraction as snrg_extraction
 from fairseq_amr.systems.statistical.snrg.generator import Snrg
+from fairseq_amr.systems.statistical.snrg.generator import extract as snrg_extract
 from fairseq_amr.systems.statistical.snrg.generator import forest as snrg_forest
 from fairseq_amr.systems.statistical.tree import tree_of
-from fairseq_amr.systems.statistical.tree_to_string.extraction import extract
-from fairseq_amr.systems.statistical.tsp import fragments as tsp_fragments
+from fairseq_amr.systems.statistical.tree_to_string.generator import extract
+from fairseq_amr.systems.statistical.tsp import generator as tsp_generator
 
 GO = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-01 :ARG0 b))"
 KITE = "(w / want-01 :ARG1 (f / fly-01 :ARG0 (b / boy) :ARG1 (k / kite)) :ARG0 b)"
@@ -113,7 +119,7 @@ def test_figure_5_loses_the_reentrancy_and_gives_the_surveys_four_rules():
 
 def test_figure_6_is_derived_by_rules_that_see_the_reentrancy():
     go = example(GO, "the boy= wants=want to go= .=")
-    induced = snrg_extraction.extract([go], [layout_of(go)]).stored()
+    induced = snrg_extract([go], [layout_of(go)]).stored()
     wanted = ["(want-01 :ARG0 X.noun)", "(X.verb :ARG1 (go-01 :ARG0 #))"]
     table, lexicon = RuleTable({s: induced[s] for s in wanted}), Lexicon(train_lexicon([go]))
     scorer = Scorer(estimate([go.words], 3), Snrg.WEIGHTS)
@@ -164,8 +170,8 @@ def test_phrase_pairs_are_consistent_with_the_alignment():
 def test_a_tsp_rule_needs_an_unbroken_phrase():
     kite = example(KITE, "the boy= wants=want to fly= the kite= .=")
     passive = example("(f / fly-01 :ARG0 (b / boy) :ARG1 (k / kite))", "kite= boy= flies=fly .=")
-    assert templates(tsp_fragments.extract([kite]))["(fly-01 :ARG1 kite)"] == "0|fly |the 1|kite"
-    assert templates(tsp_fragments.extract([passive]))["(fly-01 :ARG1 kite)"] == ""
+    assert templates(tsp_generator.extract([kite]))["(fly-01 :ARG1 kite)"] == "0|fly |the 1|kite"
+    assert templates(tsp_generator.extract([passive]))["(fly-01 :ARG1 kite)"] == ""
 
 
 @pytest.fixture

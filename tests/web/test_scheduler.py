@@ -4,8 +4,8 @@ import pytest
 
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.web.limits import MAX_WAITING_GRAPHS
-from fairseq_amr.web.replies import Refusal
 from fairseq_amr.web.scheduler import Scheduler, Search
+from fairseq_amr.web.schema import Refusal
 
 from .serving import Reciter
 

@@ -8,9 +8,10 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import numpy as np
+
+from fairseq_amr.systems.statistical.stored import StoredClassifier
 
 Case = tuple[Sequence[str], str]  # features and class
 
@@ -21,8 +22,8 @@ _DAMPING = 2.0  # AdaGrad's starting sum of squares, which keeps a rare feature'
 _LEAST_WEIGHT = 0.03
 
 
-def train_classifier(cases: Sequence[Case], classes: Sequence[str] = ()) -> dict[str, Any]:
-    """The stored form. It has the given classes, even those that no case has."""
+def train_classifier(cases: Sequence[Case], classes: Sequence[str] = ()) -> StoredClassifier:
+    """Train a classifier. It knows all the given classes, even those that no case has."""
     names = sorted({*classes, *(name for _, name in cases)})
     counts = Counter(feature for features, _ in cases for feature in features)
     features = [_BIAS, *(feature for feature, count in counts.items() if count > 1)]
@@ -46,8 +47,8 @@ def of_common_classes(cases: Sequence[Case], most: int, also: Iterable[str] = ()
 
 
 class Classifier:
-    def __init__(self, stored: dict[str, Any]) -> None:
-        self.classes: list[str] = stored["classes"]
+    def __init__(self, stored: StoredClassifier) -> None:
+        self.classes = stored["classes"]
         weights = {_BIAS: [], **stored["weights"]}
         self._rows = {feature: row for row, feature in enumerate(weights)}
         self._weights = np.zeros((len(weights) + 1, len(self.classes)), np.float32)

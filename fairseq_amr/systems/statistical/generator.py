@@ -1,24 +1,23 @@
-"""What a classical system has to provide."""
+"""What a statistical system has to provide."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, ClassVar
+from typing import ClassVar
 
 from fairseq_amr.systems.statistical import lexicon
-from fairseq_amr.systems.statistical.examples import Example
-from fairseq_amr.systems.statistical.layout import Layout, Phrase, layout_of
+from fairseq_amr.systems.statistical.dropping import Dropper, drop_unaligned, train_dropper
+from fairseq_amr.systems.statistical.examples import Example, Layout, Phrase, layout_of
 from fairseq_amr.systems.statistical.lexicon import Choices, Lexicon, train_lexicon
 from fairseq_amr.systems.statistical.options import Options
 from fairseq_amr.systems.statistical.search import scorer
-from fairseq_amr.systems.statistical.search.derivations import Item
+from fairseq_amr.systems.statistical.search.derivations import State
 from fairseq_amr.systems.statistical.search.scorer import Scorer
-from fairseq_amr.systems.statistical.silence import Silence, prune_as_said, train_silence
+from fairseq_amr.systems.statistical.stored import Grammar
 from fairseq_amr.systems.statistical.tree import Concept
 
-Grammar = dict[str, Any]  # all that a system has learned but its weights, as JSON can hold it
-Search = Callable[[Scorer, int], Item]  # from the model and a beam to the goal
+Search = Callable[[Scorer, int], State]  # from the model and a beam to the goal
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -34,10 +33,10 @@ class Training:
 
     @cached_property
     def held_out(self) -> Sequence[Example]:
-        """Only to report on, so they are aligned and pruned only for a system that asks."""
+        """The validation pairs. Few systems report on them, so they are aligned on demand."""
         examples = self.align_held_out()
         for example in examples:
-            prune_as_said(example)
+            drop_unaligned(example)
         return examples
 
     def phrases(self) -> Iterator[Phrase]:
@@ -47,34 +46,34 @@ class Training:
 class Generator(ABC):
     WEIGHTS: ClassVar[dict[str, float]] = scorer.WEIGHTS  # every feature, and where tuning starts
 
-    @abstractmethod
-    def __init__(self, grammar: Grammar) -> None: ...
+    def __init__(self, grammar: Grammar) -> None:  # noqa: B027
+        """Load what the system has learned, if anything."""
 
     @abstractmethod
     def plan(self, tree: Concept) -> Search:
-        """Does the work that needs no weights, so that tuning does it once. Changes the tree."""
+        """Do the work that needs no weights, so that tuning does it once. This changes the tree."""
 
 
 class InducedGenerator(Generator):
-    """One that learns from aligned pairs. All such systems prune alike and share a lexicon."""
+    """A system that learns from aligned pairs. All share concept dropping and the lexicon."""
 
     WEIGHTS = Generator.WEIGHTS | lexicon.WEIGHTS
 
     def __init__(self, grammar: Grammar) -> None:
-        self._silence = Silence(grammar["silence"])
+        self._dropper = Dropper(grammar["silence"])
         self._lexicon = Lexicon(grammar["lexicon"])
 
     @classmethod
     def induce(cls, training: Training) -> Grammar:
-        """Prunes the examples."""
-        silence = train_silence(training.examples)
+        """Learn a grammar. This drops the unaligned branches from the examples' trees."""
+        dropper = train_dropper(training.examples)
         for example in training.examples:
-            prune_as_said(example)
-        shared = {"silence": silence, "lexicon": train_lexicon(training.examples)}
+            drop_unaligned(example)
+        shared: Grammar = {"silence": dropper, "lexicon": train_lexicon(training.examples)}
         return shared | cls._induce(training)
 
     def plan(self, tree: Concept) -> Search:
-        self._silence.prune(tree)
+        self._dropper.drop(tree)
         return self._plan(tree, self._lexicon.choices(tree))
 
     @classmethod

@@ -10,11 +10,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fairseq_amr.systems.statistical.classifier import Classifier, train_classifier
 from fairseq_amr.systems.statistical.examples import Example
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge
+from fairseq_amr.systems.statistical.stored import StoredLexicon
 from fairseq_amr.systems.statistical.tokens import Words
 from fairseq_amr.systems.statistical.tree import NEGATION, Concept
 from fairseq_amr.systems.statistical.word_forms import (
@@ -46,7 +47,7 @@ class Form(NamedTuple):
 
 
 def may_say(concept: Concept, words: Words) -> bool:
-    """No rule may lose a name, change a number or what is asked, or leave a branch unsaid."""
+    """Refuse words that lose a name or a whole branch, or change a number or a question."""
     if ("?" in words) != (concept.parent is None and concept.label == "?"):
         return False
     if concept.parent is None:
@@ -61,7 +62,7 @@ def may_say(concept: Concept, words: Words) -> bool:
     return bool(words or (concept.children and NEGATION not in concept.marks))
 
 
-def train_lexicon(examples: Sequence[Example]) -> dict[str, Any]:
+def train_lexicon(examples: Sequence[Example]) -> StoredLexicon:
     counts: dict[str, Counter[str]] = defaultdict(Counter)
     cases = []
     for example in examples:
@@ -74,23 +75,19 @@ def train_lexicon(examples: Sequence[Example]) -> dict[str, Any]:
 
 
 class Lexicon:
-    def __init__(self, stored: dict[str, Any]) -> None:
-        self._counts: dict[str, dict[str, int]] = stored["counts"]
-        self._tags = Classifier(stored["tags"])
+    def __init__(self, stored: StoredLexicon) -> None:
+        self._counts, self._tags = stored["counts"], Classifier(stored["tags"])
 
     def choices(self, tree: Concept) -> dict[Concept, "Choices"]:
-        return {
-            concept: Choices(
-                concept,
-                [self._counts.get(context, {}) for context in _contexts(concept)],
-                self._tags.predict(_features(concept)),
-            )
-            for concept in tree.top_down()
-        }
+        choices = {}
+        for concept in tree.top_down():
+            counts = [self._counts.get(context, {}) for context in _contexts(concept)]
+            choices[concept] = Choices(concept, counts, self._tags.predict(_features(concept)))
+        return choices
 
 
 class Choices:
-    """The lexicon's view of one concept in its place."""
+    """The words that the lexicon offers for one concept in its context, with their scores."""
 
     def __init__(
         self, concept: Concept, counts: list[dict[str, int]], tags: dict[str, float]
@@ -110,7 +107,7 @@ class Choices:
         self.best = [f for f in forms[:_MOST_FORMS] if f.merit > forms[0].merit - _FORM_MARGIN]
 
     def form(self, words: Words) -> Form | None:
-        """Any words with their scores, or None if they may not say the concept."""
+        """Score any words as a form of the concept. Return None if `may_say` refuses them."""
         if words not in self._forms:
             self._forms[words] = self._scored(words) if may_say(self._concept, words) else None
         return self._forms[words]
@@ -129,9 +126,8 @@ class Choices:
     def _scored(self, words: Words) -> Form:
         probability, text = self._guesses.get(words, math.exp(_UNHEARD_OF)), " ".join(words)
         for counts, total in self._counts:
-            probability = (counts.get(text, 0) + _PRIOR_COUNT * probability) / (
-                total + _PRIOR_COUNT
-            )
+            smoothed = counts.get(text, 0) + _PRIOR_COUNT * probability
+            probability = smoothed / (total + _PRIOR_COUNT)
         tag = tag_of(self._concept, words)
         features = {
             "form": math.log(probability),
@@ -142,7 +138,7 @@ class Choices:
 
 
 def _contexts(concept: Concept) -> list[str]:
-    """From the widest to the narrowest."""
+    """List the contexts in which forms are counted, from the most general to the most specific."""
     label = concept.label + f"/{NEGATION}" * (NEGATION in concept.marks)
     head = concept.parent.label if concept.parent else ""
     in_role = f"{concept.key} {concept.role}"

@@ -22,7 +22,7 @@ from fairseq_amr.systems.statistical.generator import Generator, Grammar, Search
 from fairseq_amr.systems.statistical.lm.arpa import arpa_lines, read_arpa
 from fairseq_amr.systems.statistical.lm.model import NgramModel
 from fairseq_amr.systems.statistical.options import SYSTEMS, Options
-from fairseq_amr.systems.statistical.search.derivations import Derivation, Item, best_derivations
+from fairseq_amr.systems.statistical.search.derivations import Derivation, Step, best_derivations
 from fairseq_amr.systems.statistical.search.scorer import Scorer
 from fairseq_amr.systems.statistical.tokens import finish
 from fairseq_amr.systems.statistical.tree import trees_of
@@ -127,11 +127,11 @@ class ClassicalModel(Model):
         return sum(part.score for part in parts), {"derivation": steps, "features": dict(features)}
 
     def _derivations(self, search: Search, nbest: int, beam: int | None) -> list[Derivation]:
-        goal: Item = search(self._scorer, max(beam or self._beam, nbest))
+        goal = search(self._scorer, max(beam or self._beam, nbest))
         return best_derivations(goal, nbest, nbest * _DERIVATIONS_A_SENTENCE)
 
     def _hypothesis(self, sentences: list[Derivation]) -> Hypothesis:
-        steps: list[dict[str, object]] = []
+        steps: list[Step] = []
         features: Counter[str] = Counter()
         for derivation in sentences:
             steps += derivation.steps(len(steps))

@@ -1,15 +1,25 @@
-"""The order of a head and its children, from the classifiers of Pourdamghani et al. (2016).
+"""Classifiers that arrange a head's children: their order, and the fillers around each.
 
-One classifier tells whether a child comes before its head, and one which of two children comes
-first. The items of a list always keep their order.
+For the order (Pourdamghani et al. 2016), one classifier tells whether a child comes before its
+head, and one which of two children comes first. The items of a list always keep their order.
+
+An attachment is a child's side and its fillers, the argument realisation of Flanigan et al. (2016).
+Each role has a classifier of its own for it, and the rare roles share one.
 """
 
+from collections import defaultdict
 from collections.abc import Iterable
 from itertools import combinations
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from fairseq_amr.systems.statistical.classifier import Classifier, train_classifier
-from fairseq_amr.systems.statistical.layout import Phrase
+from fairseq_amr.systems.statistical.classifier import (
+    Case,
+    Classifier,
+    of_common_classes,
+    train_classifier,
+)
+from fairseq_amr.systems.statistical.examples import Attachment, Phrase
+from fairseq_amr.systems.statistical.stored import Classifiers
 from fairseq_amr.systems.statistical.tree import Concept
 from fairseq_amr.systems.statistical.word_forms import phrase_class, word_class
 
@@ -18,6 +28,10 @@ FORBIDDEN = -1000.0
 
 _FIRST, _SECOND = "first", "second"
 _MOST_COMPARED = 10  # children; among more, a child is compared only with so many before it
+_OTHER_ROLES = ""
+_BARE = (str(Attachment(True, (), ())), str(Attachment(False, (), ())))
+_LEAST_CASES_OF_A_ROLE = 8
+_MOST_CLASSES = 80
 
 
 class Order(NamedTuple):
@@ -25,7 +39,7 @@ class Order(NamedTuple):
     parts: tuple[Concept, ...]  # the head and its children
 
 
-def train_ordering(phrases: Iterable[Phrase]) -> dict[str, Any]:
+def train_ordering(phrases: Iterable[Phrase]) -> Classifiers:
     sides, pairs = [], []
     for phrase in phrases:
         head, places = phrase.head, {part: place for place, part in enumerate(phrase.order)}
@@ -33,15 +47,14 @@ def train_ordering(phrases: Iterable[Phrase]) -> dict[str, Any]:
             sides.append((_side_features(child, head), _class(places[child] < places[head])))
         for one, other in combinations(head.children[:_MOST_COMPARED], 2):
             if not (one.is_listed and other.is_listed):
-                pairs.append(
-                    (_pair_features(one, other, head), _class(places[one] < places[other]))
-                )
+                features = _pair_features(one, other, head)
+                pairs.append((features, _class(places[one] < places[other])))
     classes = (_FIRST, _SECOND)
     return {"sides": train_classifier(sides, classes), "pairs": train_classifier(pairs, classes)}
 
 
 class Ordering:
-    def __init__(self, stored: dict[str, Any]) -> None:
+    def __init__(self, stored: Classifiers) -> None:
         self._sides, self._pairs = Classifier(stored["sides"]), Classifier(stored["pairs"])
 
     def precedence(self, head: Concept) -> Precedence:
@@ -126,3 +139,44 @@ def _pair_features(one: Concept, other: Concept, head: Concept) -> list[str]:
             f"{name} {child.role} {phrase_class(child)} {min(len(child.top_down()), 5)}",
         )
     return features
+
+
+def train_attachments(phrases: Iterable[Phrase]) -> Classifiers:
+    by_role: dict[str, list[Case]] = defaultdict(list)
+    for phrase in phrases:
+        for child, attachment in phrase.attachments.items():
+            by_role[child.role].append(
+                (_attachment_features(child, phrase.head, phrase.tag), str(attachment))
+            )
+    rare = [role for role, cases in by_role.items() if len(cases) < _LEAST_CASES_OF_A_ROLE]
+    by_role[_OTHER_ROLES] = [case for role in rare for case in by_role.pop(role)]
+    return {
+        role: train_classifier(of_common_classes(cases, _MOST_CLASSES, _BARE), _BARE)
+        for role, cases in by_role.items()
+    }
+
+
+class Attachments:
+    def __init__(self, stored: Classifiers) -> None:
+        self._classifiers = {role: Classifier(each) for role, each in stored.items()}
+        names = {name for each in self._classifiers.values() for name in each.classes}
+        self._parsed = {name: Attachment.parse(name) for name in names}
+
+    def ranked(self, child: Concept, head: Concept, tag: str) -> list[tuple[Attachment, float]]:
+        """With log-probabilities, best first, where the head's words have the tag."""
+        classifier = self._classifiers.get(child.role) or self._classifiers[_OTHER_ROLES]
+        ranked = classifier.ranked(_attachment_features(child, head, tag))
+        return [(self._parsed[name], score) for name, score in ranked]
+
+
+def _attachment_features(child: Concept, head: Concept, tag: str) -> list[str]:
+    above = head.parent.label if head.parent else ""
+    return [
+        *child_features(child, head),
+        f"tag {tag}",
+        f"tag and class {tag} {phrase_class(child)} {child.marks}",
+        f"tag and head {tag} {head.label}",
+        f"tag and place {tag} {head.role}",
+        f"above {above} {head.role}",
+        *(f"unsaid {each.role} {each.label}" for each in (*child.unsaid[:2], *head.unsaid[:2])),
+    ]

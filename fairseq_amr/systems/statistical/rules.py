@@ -10,15 +10,16 @@ filler, and slots, each with the number of the concept whose phrase goes there.
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from itertools import groupby
 from operator import itemgetter
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.systems.statistical.lexicon import Choices
 from fairseq_amr.systems.statistical.search.forest import Cell, Symbol
+from fairseq_amr.systems.statistical.stored import Rules
 from fairseq_amr.systems.statistical.tokens import Words
 
 WEIGHTS = {"target given source": 0.4, "source given target": 0.1, "rarity": -0.3}
@@ -45,10 +46,10 @@ class RuleCounts:
     def add(self, source: str, pieces: Sequence[str]) -> None:
         self._counts[source][" ".join(filter(None, pieces))] += 1
 
-    def stored(self) -> dict[str, str]:
-        """For each source a line a target, with its count and those of the source and the target.
+    def stored(self) -> Rules:
+        """Map each source to a line for each target: the counts of rule, source and target first.
 
-        One string a source loads many times faster than lists would.
+        One string for each source loads many times faster than lists would.
         """
         wordings = {t: _wording(t) for targets in self._counts.values() for t in targets}
         totals: Counter[str] = Counter()
@@ -75,7 +76,7 @@ class Rule(NamedTuple):
     def apply(
         self, parts: Sequence[Choices | Cell | None]
     ) -> tuple[list[Symbol], dict[str, float]] | None:
-        """The output and its features, or None if a concept may not be said so.
+        """Return the output and its features, or None if the lexicon refuses a concept's words.
 
         The parts are numbered as the source's concepts are: the choices for one that the rule says,
         a cell for one that fills a slot, and None for anything else.
@@ -83,9 +84,8 @@ class Rule(NamedTuple):
         symbols: list[Symbol] = []
         features = self.features | {"form": 0.0, "tag": 0.0, "wordless": 0.0}
         worded = {number for number, _ in self.pieces}
-        wordless = (
-            (n, ()) for n, p in enumerate(parts) if isinstance(p, Choices) and n not in worded
-        )
+        concepts = (n for n, part in enumerate(parts) if isinstance(part, Choices))
+        wordless = ((n, ()) for n in concepts if n not in worded)
         for number, words in (*self.pieces, *wordless):
             part = parts[number] if number >= 0 else None
             if isinstance(part, Cell):
@@ -102,11 +102,11 @@ class Rule(NamedTuple):
 
 
 class RuleTable:
-    def __init__(self, stored: Mapping[str, Any]) -> None:
+    def __init__(self, stored: Rules) -> None:
         self._stored = stored
 
     def __getitem__(self, source: str) -> tuple[Rule, ...]:
-        """The most frequent first."""
+        """Return the rules for a source, the most frequent first."""
         return _parse(self._stored[source]) if source in self._stored else ()
 
 
@@ -116,7 +116,7 @@ def _parse(lines: str) -> tuple[Rule, ...]:
     for line in lines.split("\n"):
         fields = line.split()
         count, of_source, of_target = map(int, fields[:3])
-        features = {  # the ones added keep a rule that was seen once from being certain
+        features = {  # adding 1 keeps a rule that was seen once from being certain
             "target given source": math.log(count / (of_source + 1)),
             "source given target": math.log(count / (of_target + 1)),
             "rarity": 1 / count,

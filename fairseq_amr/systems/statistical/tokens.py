@@ -26,7 +26,7 @@ _PLAIN_QUOTES = str.maketrans("“”‘’", "\"\"''")
 
 
 class Filled(str):
-    """A token to rules and the language model, which is printed as a text from the graph."""
+    """A placeholder to rules and the language model, which prints as a text from the graph."""
 
     text: str
 
@@ -37,7 +37,7 @@ class Filled(str):
 
 
 def tokenize(sentence: str, labels: Collection[str] = ()) -> list[str]:
-    """Any of the `labels` stays one token, with its case."""
+    """Split a sentence into tokens. Each of the `labels` stays one token, and keeps its case."""
     whole = {label for label in labels if re.fullmatch(r"[^<\s]\S*", label)}
     words: list[str] = []
     capital = False

@@ -1,9 +1,8 @@
-"""Trains any classical system: align, induce, estimate the language model, tune, and store."""
+"""Trains any statistical system: align, induce, estimate the language model, tune, and store."""
 
 import gc
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -39,7 +38,8 @@ def train(
     if options.canonical:
         data = replace(data, train=_canonical(data.train), valid=_canonical(data.valid))
     pairs, held_out = _pairs(data.train), _pairs(data.valid)
-    with _no_collection():
+    gc.disable()  # millions of objects live to the end, and the collector would keep walking them
+    try:
         if issubclass(kind, InducedGenerator):
             grammar, sentences = _induce(kind, pairs, held_out, options, report)
         else:
@@ -49,16 +49,15 @@ def train(
         if data.lm and grammar and NAME not in lm:
             report(f"warning: the language model lacks {NAME}, so it cannot help to place names")
         weights = kind.WEIGHTS
-        tasks = _tasks(kind(grammar), data.valid, options) if options.rounds else []
-        if tasks:
-            weights = tune(
-                tasks, lm, weights, beam=options.beam, rounds=options.rounds, report=report
-            )
-        elif options.rounds:
-            report(
-                f"warning: not tuned, for lack of --valid graphs of up to {MOST_CONCEPTS} concepts"
-            )
+        beam, rounds = options.beam, options.rounds
+        if rounds and (tasks := _tasks(kind(grammar), data.valid, options)):
+            weights = tune(tasks, lm, weights, beam=beam, rounds=rounds, report=report)
+        elif rounds:
+            cause = f"for lack of --valid graphs of up to {MOST_CONCEPTS} concepts"
+            report(f"warning: not tuned, {cause}")
         write_model(folder, system, options, grammar, lm, weights)
+    finally:
+        gc.enable()
 
 
 def _canonical(entries: Iterable[Entry]) -> list[Entry]:
@@ -113,7 +112,7 @@ def _examples(sentences: Iterable[Aligned]) -> list[Example]:
 
 
 def _tasks(generator: Generator, entries: Iterable[Entry], options: Options) -> list[Task]:
-    """Each file is a corpus, of which an even sample is taken."""
+    """Sample tuning pairs evenly from each file, and count each file as one corpus."""
     corpora = defaultdict(list)
     for entry in entries:
         if len((tree := tree_of(entry.graph)).top_down()) <= MOST_CONCEPTS:
@@ -124,13 +123,3 @@ def _tasks(generator: Generator, entries: Iterable[Entry], options: Options) -> 
         for tree, entry in (members[n * len(members) // count] for n in range(count)):
             tasks.append(Task(corpus, generator.plan(tree), _references(entry)))
     return tasks
-
-
-@contextmanager
-def _no_collection() -> Iterator[None]:
-    """Millions of objects live to the end, and the cycle collector would keep walking them."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()

@@ -1,4 +1,4 @@
-"""The tree of concepts from which every classical system starts.
+"""The tree of concepts from which every statistical system starts.
 
 It is the breadth-first spanning tree of Flanigan et al. (2016), which visits siblings in the order
 of their roles. An edge that the tree leaves out is kept as a *return*, unless it leads to a
@@ -55,7 +55,7 @@ class Concept:
     written: int = 0  # the place of its edge in the graph
     parent: "Concept | None" = None
     children: list["Concept"] = field(default_factory=list)
-    unsaid: list["Concept"] = field(default_factory=list)  # children that were pruned
+    unsaid: list["Concept"] = field(default_factory=list)  # children that were dropped
     returns: list[Return] = field(default_factory=list)
 
     @property

@@ -1,4 +1,4 @@
-"""What English alone says about a concept: its class, and the words that may say it.
+"""A concept's word class and inflected forms, from English tables and with no training.
 
 A form's tag is the Penn Treebank's, `NONE` if it has no words, or `X` if it is of no open class.
 """

@@ -24,7 +24,7 @@ _ORDINAL_ENDINGS = {1: "st", 2: "nd", 3: "rd", 21: "st", 22: "nd", 23: "rd", 31:
 def restore(
     word: str, values: Mapping[str, str], usual: Mapping[str, str], *, lowercase: bool
 ) -> list[str]:
-    """The tokens for a word: itself if it is no placeholder, and none for one the graph lacks."""
+    """Replace a placeholder by its tokens, or by none if the graph lacks it. Other words stay."""
     if (placeholder := Placeholder.parse(word)) is None:
         return [word]
     if (value := values.get(placeholder.label)) is None:

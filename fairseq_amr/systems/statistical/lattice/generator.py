@@ -8,11 +8,9 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
-from fairseq_amr.systems.statistical.generator import Generator, Grammar, Search
+from fairseq_amr.systems.statistical.generator import Generator, Search
 from fairseq_amr.systems.statistical.lattice import grammar
-from fairseq_amr.systems.statistical.lattice.instances import instances
-from fairseq_amr.systems.statistical.lattice.meaning import Meaning, Slot
-from fairseq_amr.systems.statistical.lattice.recasting import recast
+from fairseq_amr.systems.statistical.lattice.recasting import Meaning, Slot, recast
 from fairseq_amr.systems.statistical.search.cube_pruning import search_forest
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge, Symbol, bottom_up
 from fairseq_amr.systems.statistical.tree import Concept
@@ -22,9 +20,6 @@ _REFERENCE = re.compile(r"\$([0-9]?)\.?([a-z]*)")
 
 class Nitrogen(Generator):
     WEIGHTS = Generator.WEIGHTS | {"unusual": -1.5, "function words": 0.0, "inflected": -0.1}
-
-    def __init__(self, grammar: Grammar) -> None:
-        pass
 
     def plan(self, tree: Concept) -> Search:
         return partial(search_forest, forest(tree))
@@ -66,11 +61,10 @@ class _Builder:
             if len(slots) == len(keywords) and when(meaning):
                 yield from self._apply(patterns, rest, slots, category)
                 return
-        forms = [] if meaning.slots else instances(meaning.concept, category)
+        forms = [] if meaning.slots else grammar.instances(meaning.concept, category)
         for rank, words in enumerate(forms):
-            yield Edge(
-                words, {"inflected": min(rank, 1)}, "instance", f"{meaning.label} as {category}"
-            )
+            source = f"{meaning.label} as {category}"
+            yield Edge(words, {"inflected": min(rank, 1)}, "instance", source)
         if not forms and category in grammar.DEFAULTS:
             yield from self._apply(grammar.DEFAULTS[category], meaning, [], category)
 

@@ -1,4 +1,6 @@
-"""The keyword rules. They overgenerate on purpose: agreement, tense and articles are all left open.
+"""Nitrogen's grammar: instance rules inflect a concept, and keyword rules say what is under it.
+
+The rules overgenerate on purpose: agreement, tense and articles are all left open.
 
 To say a meaning in a category, the first rule is taken that has the category and whose keywords the
 meaning has. Failing that, the category's default is. In a pattern,
@@ -17,11 +19,63 @@ phrases `np`, `subj` and `poss`, `n` (without its article), `adj` (before a noun
 from collections.abc import Callable
 from typing import NamedTuple
 
-from fairseq_amr.systems.statistical.lattice.instances import is_verb
-from fairseq_amr.systems.statistical.lattice.meaning import Meaning
-from fairseq_amr.systems.statistical.word_forms import word_class
+from fairseq_amr.systems.statistical.lattice.recasting import Meaning
+from fairseq_amr.systems.statistical.tokens import HYPHEN, Filled, Words
+from fairseq_amr.systems.statistical.tree import ORDINAL, Concept
+from fairseq_amr.systems.statistical.word_forms import (
+    OBJECT,
+    POSSESSIVE,
+    SUBJECT,
+    guessed_forms,
+    is_structure,
+    word_class,
+)
 
+_TAGS = {
+    "tensed": ("VB", "VBZ", "VBD"),
+    "base": ("VB",),
+    "ing": ("VBG",),
+    "done": ("VBN",),
+    "n": ("NN", "NNS", "CD", "CDW"),
+    "adj": ("JJ", "CD", "CDW"),
+    "adv": ("RB",),
+    "np": (OBJECT,),
+    "subj": (SUBJECT,),
+    "poss": (POSSESSIVE,),
+}
+_VERBAL = ("tensed", "base", "ing", "done")
+_OF_ANY_WORD = ("n", "word")
 Condition = Callable[[Meaning], bool]
+
+
+def is_verb(concept: Concept) -> bool:
+    """A frame that may also be an adjective, such as `open-01`, is a verb if it has an agent."""
+    roles = [role for role, _ in concept.returns] + [child.role for child in concept.children]
+    return word_class(concept) == "verb" or (":ARG0" in roles and "VB" in guessed_forms(concept))
+
+
+def instances(concept: Concept, category: str) -> list[Words]:
+    """List the inflections of a concept that has no keywords. `n` and `word` always have some."""
+    if concept.text is not None:
+        words: Words = tuple(Filled(word, word) for word in concept.text.split())
+        return [words] * (category in (*_OF_ANY_WORD, "adj"))
+    if is_structure(concept) and concept.children:
+        return [()] * (category in _OF_ANY_WORD)
+    if concept.label == "amr-unknown":
+        return [("what",), ("who",)] * (category in (*_OF_ANY_WORD, "np"))
+    forms = guessed_forms(concept)
+    if "X" in forms:  # such as "this" and "now"
+        words = tuple(word for word in forms["X"] if word != HYPHEN)
+        return [words] * (category in (*_OF_ANY_WORD, "adj", "adv"))
+    if ORDINAL in concept.marks and "ORD" in forms:
+        return [forms["ORD"]] * (category in (*_OF_ANY_WORD, "adj", "adv"))
+    if category in _VERBAL and not is_verb(concept):
+        return []
+    tags = ("NNS",) if category == "n" and "plural" in concept.marks else _TAGS.get(category, ())
+    found = [forms[tag] for tag in tags if tag in forms]
+    if not found and category in _OF_ANY_WORD:
+        found = [forms.get("VBG" if category == "n" else "JJ") or next(iter(forms.values()))]
+    return list(dict.fromkeys(found))
 
 
 class Rule(NamedTuple):
@@ -143,11 +197,7 @@ RULES = (
     # Auxiliaries and negation
     Rule(":modal :polarity", {"tensed": "$1.word not $.base"}),
     Rule(":modal", {"tensed": "$1.word $.base", _LEAF.removeprefix("tensed"): "* $1.word $"}),
-    Rule(
-        ":polarity",
-        {"tensed": f"{_DO} $1.word $.base", "base": "do/_ $1.word $"},
-        _is_verb,
-    ),
+    Rule(":polarity", {"tensed": f"{_DO} $1.word $.base", "base": "do/_ $1.word $"}, _is_verb),
     Rule(":polarity", {"pred ing done adj adv word": "$1.word $", "np": "no $.n | $1.word $"}),
     # Lists, and words such as "after" that have one item
     Rule(":snt[12]", {_PHRASE: "$1.top ./,/; $"}),

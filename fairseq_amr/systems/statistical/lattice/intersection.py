@@ -49,18 +49,17 @@ class Lattice:
             for edge in cell.edges:
                 state = end
                 for each in reversed(_symbols(edge)):
-                    state = (
-                        self._state([(each, state)])
-                        if isinstance(each, str)
-                        else self._expand(each, state)
-                    )
+                    if isinstance(each, str):
+                        state = self._state([(each, state)])
+                    else:
+                        state = self._expand(each, state)
                 arcs += self.arcs[state]
             self._starts[cell, end] = self._state(arcs)
         return self._starts[cell, end]
 
 
 def shared(one: Cell, other: Cell) -> Cell:
-    """It has no edges if they share nothing."""
+    """Build the forest of the sentences that both have. It has no edges if there are none."""
     lattices = Lattice(other), Lattice(one)
     return Cell([*parse(one, lattices[0]).edges, *parse(other, lattices[1]).edges])
 

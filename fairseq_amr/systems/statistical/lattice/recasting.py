@@ -1,4 +1,7 @@
-"""Recasting rewrites a meaning into an equivalent one whose keywords the grammar has rules for.
+"""Meanings, which the grammar's rules rewrite, and their recasting.
+
+A meaning is a concept, and keywords with a meaning under each. Recasting turns it into an
+equivalent one whose keywords the grammar has rules for.
 
 >>> from fairseq_amr.systems.statistical.tree import tree_of
 >>> from fairseq_amr.graph.line import decode_line
@@ -8,9 +11,10 @@
 ('swim-01', [(':ARG0', 'otter'), (':modal', 'can')])
 """
 
+import re
 from collections.abc import Callable
+from typing import NamedTuple
 
-from fairseq_amr.systems.statistical.lattice.meaning import Meaning, Slot, word
 from fairseq_amr.systems.statistical.tree import Concept
 from fairseq_amr.systems.statistical.word_forms import word_class
 
@@ -49,6 +53,42 @@ _QUESTION_WORDS = {
     ":cause": "why",
     ":purpose": "why",
 }
+
+
+class Slot(NamedTuple):
+    keyword: str
+    filler: "Meaning"
+
+
+class Meaning(NamedTuple):
+    concept: Concept
+    slots: tuple[Slot, ...] = ()
+
+    @property
+    def label(self) -> str:
+        return self.concept.label
+
+    def find(self, keyword: str) -> Slot | None:
+        """The first slot whose keyword matches this regular expression."""
+        return next((slot for slot in self.slots if re.fullmatch(keyword, slot.keyword)), None)
+
+    def get(self, keyword: str) -> "Meaning | None":
+        return slot.filler if (slot := self.find(keyword)) else None
+
+    def without(self, keyword: str) -> "Meaning":
+        """Takes away the slot that `find` gives, if any."""
+        slots = list(self.slots)
+        if slot := self.find(keyword):
+            slots.remove(slot)
+        return Meaning(self.concept, tuple(slots))
+
+    def plus(self, *slots: Slot) -> "Meaning":
+        return Meaning(self.concept, self.slots + slots)
+
+
+def word(text: str) -> Meaning:
+    """A meaning that is said by this word alone."""
+    return Meaning(Concept(label=text, lemma=text, is_constant=True))
 
 
 def recast(tree: Concept) -> Meaning:

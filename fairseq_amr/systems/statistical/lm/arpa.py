@@ -53,10 +53,8 @@ def read_arpa(lines: Iterable[str], source: str) -> NgramModel:
         raise InputError("not a language model in ARPA format", source)
     found = Counter(map(len, probabilities))
     for size in sorted({*promised, *found}):
-        if found[size] != promised.get(size, 0):
-            cause = (
-                f"has {found[size]:,} {size}-grams, but its header says {promised.get(size, 0):,}"
-            )
+        if found[size] != (stated := promised.get(size, 0)):
+            cause = f"has {found[size]:,} {size}-grams, but its header says {stated:,}"
             raise InputError(cause, source)
     for ngram in probabilities:
         if len(ngram) > 1:

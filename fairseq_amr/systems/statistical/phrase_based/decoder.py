@@ -15,7 +15,7 @@ from itertools import count
 from typing import NamedTuple
 
 from fairseq_amr.systems.statistical.lm.model import END, START
-from fairseq_amr.systems.statistical.search.derivations import Item, Way
+from fairseq_amr.systems.statistical.search.derivations import Backpointer, State
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge
 from fairseq_amr.systems.statistical.search.scorer import Scorer
 from fairseq_amr.systems.statistical.tokens import Words
@@ -31,10 +31,10 @@ _PART = Cell()  # stands for a tail in the edges that only join
 class _Option(NamedTuple):
     estimate: float  # its score, with the language model out of context
     words: Words
-    item: Item
+    state: State
 
 
-class _Prefix(Item):
+class _Prefix(State):
     __slots__ = ("context", "covered", "future", "stop")
 
     def __init__(self, covered: int, stop: int, context: Words, future: float) -> None:
@@ -47,7 +47,7 @@ class _Prefix(Item):
 _Extension = tuple[float, int, _Prefix, Span, int, float]
 
 
-def decode(phrases: Mapping[Span, Sequence[Edge]], scorer: Scorer, beam: int) -> Item:
+def decode(phrases: Mapping[Span, Sequence[Edge]], scorer: Scorer, beam: int) -> State:
     """Each single token must have a phrase. The edges hold words alone."""
     return _Decoder(phrases, scorer).search(beam)
 
@@ -84,9 +84,9 @@ class _Decoder:
         self._known_moves: dict[int, list[tuple[Span, float]]] = {}
         self._ticket = count()
 
-    def search(self, beam: int) -> Item:
+    def search(self, beam: int) -> State:
         empty = _Prefix(0, 0, (START,), self._future[0, self._size])
-        empty.ways.append(Way(0.0, Edge([]), ()))
+        empty.backpointers.append(Backpointer(0.0, Edge([]), ()))
         stack = [empty]
         queues: list[list[_Extension]] = [[] for _ in range(self._size + 1)]
         for covered in range(self._size):
@@ -96,20 +96,20 @@ class _Decoder:
                         extension = self._extension(prefix, span, 0, future)
                         queues[covered + span[1] - span[0]].append(extension)
             stack = self._fill(queues[covered + 1], beam)
-        goal, whole = Item(), Edge([_PART], kind="sentence")
+        goal, whole = State(), Edge([_PART], kind="sentence")
         for prefix in stack:
             ending = self._scorer.lm_weight * self._scorer.lm.extend(prefix.context, (END,))[0]
-            goal.ways.append(Way(prefix.score + ending, whole, (prefix,)))
+            goal.backpointers.append(Backpointer(prefix.score + ending, whole, (prefix,)))
         goal.settle()
         return goal
 
     def _option(self, edge: Edge) -> _Option:
         words = tuple(word for part in edge.parts if isinstance(part, tuple) for word in part)
-        item = Item()
-        item.ways.append(Way(self._scorer.edge(edge), edge, ()))
-        item.settle()
+        state = State()
+        state.backpointers.append(Backpointer(self._scorer.edge(edge), edge, ()))
+        state.settle()
         guess = self._scorer.lm_weight * self._scorer.lm.extend((), words)[0]
-        return _Option(item.score + guess, words, item)
+        return _Option(state.score + guess, words, state)
 
     def _moves(self, covered: int) -> list[tuple[Span, float]]:
         if covered not in self._known_moves:
@@ -148,14 +148,14 @@ class _Decoder:
                 break
             _, _, prefix, (start, stop), rank, future = heapq.heappop(queue)
             options, jump = self._options[start, stop], abs(start - prefix.stop)
-            _, words, item = options[rank]
+            _, words, phrase = options[rank]
             probability, context = scorer.lm.extend(prefix.context, words)
-            score = prefix.score + item.score + scorer.lm_weight * probability
+            score = prefix.score + phrase.score + scorer.lm_weight * probability
             state = prefix.covered | (1 << stop) - (1 << start), stop, context
             if state not in merged:
                 merged[state] = _Prefix(*state, future)
             score += scorer.weights[DISTORTION] * jump
-            merged[state].ways.append(Way(score, _joint(jump), (prefix, item)))
+            merged[state].backpointers.append(Backpointer(score, _joint(jump), (prefix, phrase)))
             if rank + 1 < len(options):
                 heapq.heappush(queue, self._extension(prefix, (start, stop), rank + 1, future))
         queue.clear()

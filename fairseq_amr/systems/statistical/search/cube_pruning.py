@@ -1,24 +1,24 @@
 """Cube pruning (Chiang 2007): the best sentences of a forest under a language model.
 
-Cells are filled bottom up. An edge's candidates form a grid, with an axis for the ranked items of
+Cells are filled bottom up. An edge's candidates form a grid, with an axis for the ranked states of
 each of its cells. The corners of all grids start in one queue; whatever is taken from it brings in
 its neighbours, until `beam` have been taken. A beam that takes all makes the search exact.
 
-An item's first words are scored without the context that they will get, and scored again once it
-is known. Items with the same first words and the same final context merge.
+A state's first words are scored without the context that they will get, and scored again once it
+is known. States with the same first words and the same final context merge.
 """
 
 import heapq
 from collections.abc import Sequence
 
 from fairseq_amr.systems.statistical.lm.model import END, START
-from fairseq_amr.systems.statistical.search.derivations import Item, Way
+from fairseq_amr.systems.statistical.search.derivations import Backpointer, State
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge, bottom_up
 from fairseq_amr.systems.statistical.search.scorer import Scorer
 from fairseq_amr.systems.statistical.tokens import Words
 
 
-class _Span(Item):
+class _Span(State):
     __slots__ = ("closing", "guess", "opening")
 
     def __init__(self, opening: Words, guess: float, closing: Words) -> None:
@@ -28,18 +28,20 @@ class _Span(Item):
         self.closing = closing
 
 
-def search_forest(root: Cell, scorer: Scorer, beam: int) -> Item:
+def search_forest(root: Cell, scorer: Scorer, beam: int) -> State:
     """Every cell must have an edge."""
     chart: dict[Cell, list[_Span]] = {}
     for cell in bottom_up(root):
         chart[cell] = _fill(cell, chart, scorer, beam)
-    goal, whole = Item(), Edge([root])
+    goal, whole = State(), Edge([root])
     for span in chart[root]:
         probability, context = scorer.lm.extend((START,), span.opening)
         if len(span.opening) == scorer.lm.order - 1:
             context = span.closing
         probability += scorer.lm.extend(context, (END,))[0] - span.guess
-        goal.ways.append(Way(span.score + scorer.lm_weight * probability, whole, (span,)))
+        goal.backpointers.append(
+            Backpointer(span.score + scorer.lm_weight * probability, whole, (span,))
+        )
     goal.settle()
     return goal
 
@@ -64,10 +66,9 @@ def _fill(cell: Cell, chart: dict[Cell, list[_Span]], scorer: Scorer, beam: int)
         cost, number, ranks, opening, closing, tails = heapq.heappop(queue)
         edge, _, axes = edges[number]
         if (span := spans.get((opening, closing))) is None:
-            span = spans[opening, closing] = _Span(
-                opening, scorer.lm.extend((), opening)[0], closing
-            )
-        span.ways.append(Way(-cost, edge, tails))
+            guess = scorer.lm.extend((), opening)[0]
+            span = spans[opening, closing] = _Span(opening, guess, closing)
+        span.backpointers.append(Backpointer(-cost, edge, tails))
         for axis, rank in enumerate(ranks if left else ()):
             neighbour = (*ranks[:axis], rank + 1, *ranks[axis + 1 :])
             if rank + 1 < len(axes[axis]) and (number, neighbour) not in offered:

@@ -1,8 +1,9 @@
 """What a search leaves behind, and the k best derivations in it.
 
-Hypotheses that no later step can tell apart merge into one `Item`, which keeps each as a `Way`. A
-derivation picks a way at every item that it passes. It is thus the best one with some detours, and
-k-best lists come from adding one detour at a time, each later than the last (Lawler 1972).
+Partial outputs that no later step can tell apart are recombined into one `State`, which keeps a
+`Backpointer` for each. A derivation picks a backpointer at every state that it passes. It is thus
+the best one with some detours, and k-best lists come from adding one detour at a time, each
+later than the last (Lawler 1972).
 """
 
 import heapq
@@ -10,7 +11,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import count, islice
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
 from fairseq_amr.systems.statistical.lm.model import NgramModel
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge
@@ -18,23 +19,29 @@ from fairseq_amr.systems.statistical.search.scorer import LENGTH, LM
 from fairseq_amr.systems.statistical.tokens import Words, printed
 
 
-class Way(NamedTuple):
+class Backpointer(NamedTuple):
     score: float
     edge: Edge
-    tails: tuple["Item", ...]  # one for each cell of the edge
+    tails: tuple["State", ...]  # one for each cell of the edge
 
 
-class Item:
-    __slots__ = ("score", "ways")
+class State:
+    __slots__ = ("backpointers", "score")
 
     def __init__(self) -> None:
         self.score = 0.0
-        self.ways: list[Way] = []
+        self.backpointers: list[Backpointer] = []
 
     def settle(self) -> None:
-        """To be called once all ways are in."""
-        self.ways.sort(key=lambda way: -way.score)
-        self.score = self.ways[0].score
+        """Rank the backpointers and take the best score. Call it once all are in."""
+        self.backpointers.sort(key=lambda each: -each.score)
+        self.score = self.backpointers[0].score
+
+
+class Step(TypedDict):
+    rule: str
+    input: str
+    output: list[str | int]  # words, and the numbers of earlier steps whose results go there
 
 
 @dataclass(frozen=True)
@@ -50,12 +57,9 @@ class Derivation:
                 features[name] += value
         return dict(features)
 
-    def steps(self, first: int = 0) -> list[dict[str, Any]]:
-        """The rules, bottom up. In an output, a number stands for the result of an earlier step.
-
-        Steps are numbered from `first`. An edge of no kind is folded into the one above it.
-        """
-        steps: list[dict[str, Any]] = []
+    def steps(self, first: int = 0) -> list[Step]:
+        """List the rules bottom up, numbered from `first`. Edges of no kind join their parents."""
+        steps: list[Step] = []
         open_edges: list[tuple[Edge, Iterator[Words | Cell], list[str | int]]] = []
         for edge in self.edges:
             open_edges.append((edge, iter(edge.parts), []))
@@ -74,8 +78,8 @@ class Derivation:
         return steps
 
 
-def best_derivations(goal: Item, wanted: int, patience: int) -> list[Derivation]:
-    """The best derivation of each of the best sentences, among the `patience` best derivations."""
+def best_derivations(goal: State, wanted: int, patience: int) -> list[Derivation]:
+    """Find up to `wanted` different sentences among the `patience` best derivations."""
     found: dict[tuple[str, ...], Derivation] = {}
     for derivation in islice(_derivations(goal), patience):
         found.setdefault(tuple(printed(derivation.words)), derivation)
@@ -84,40 +88,39 @@ def best_derivations(goal: Item, wanted: int, patience: int) -> list[Derivation]
     return list(found.values())
 
 
-def _derivations(goal: Item) -> Iterator[Derivation]:
+def _derivations(goal: State) -> Iterator[Derivation]:
     ticket = count()
     # Cost, a tie-breaker, earlier detours, and the step and rank of the last.
-    queue: list[tuple[float, int, dict[int, int], int, int]] = [
-        (-goal.score, next(ticket), {}, 0, 0)
-    ]
+    queue: list[tuple[float, int, dict[int, int], int, int]] = []
+    queue.append((-goal.score, next(ticket), {}, 0, 0))
     while queue:
         cost, _, earlier, last, rank = heapq.heappop(queue)
         detours = earlier | {last: rank}
-        items, edges, words = _follow(goal, detours)
+        states, edges, words = _follow(goal, detours)
         yield Derivation(-cost, words, edges)
-        for step in range(last, len(items)):
-            ways, taken = items[step].ways, rank if step == last else 0
-            if taken + 1 < len(ways):
-                loss = ways[taken].score - ways[taken + 1].score
+        for step in range(last, len(states)):
+            backpointers, taken = states[step].backpointers, rank if step == last else 0
+            if taken + 1 < len(backpointers):
+                loss = backpointers[taken].score - backpointers[taken + 1].score
                 heapq.heappush(queue, (cost + loss, next(ticket), detours, step, taken + 1))
 
 
-def _follow(goal: Item, detours: dict[int, int]) -> tuple[list[Item], list[Edge], Words]:
-    items: list[Item] = []
+def _follow(goal: State, detours: dict[int, int]) -> tuple[list[State], list[Edge], Words]:
+    states: list[State] = []
     edges: list[Edge] = []
     words: list[str] = []
-    pending: list[Item | Words] = [goal]
+    pending: list[State | Words] = [goal]
     while pending:
         part = pending.pop()
         if isinstance(part, tuple):
             words += part
             continue
-        _, edge, tails = part.ways[detours.get(len(items), 0)]
-        items.append(part)
+        _, edge, tails = part.backpointers[detours.get(len(states), 0)]
+        states.append(part)
         edges.append(edge)
         unused = len(tails)
         for each in reversed(edge.parts):
             if isinstance(each, Cell):
                 unused -= 1
             pending.append(tails[unused] if isinstance(each, Cell) else each)
-    return items, edges, tuple(words)
+    return states, edges, tuple(words)

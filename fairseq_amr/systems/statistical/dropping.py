@@ -1,4 +1,4 @@
-"""Prunes the branches that a sentence leaves unsaid, such as the `you` of a command.
+"""Concept dropping: removes the branches that no word will realise, such as a command's `you`.
 
 This is the first classifier of Pourdamghani et al. (2016). It never takes away a name, a number
 other than 1, a concept that training lacked, or a negation, except where the negated concept has a
@@ -8,11 +8,11 @@ word of its own such as "unhappy".
 import math
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any
 
 from fairseq_amr.english.negation import negated_base
 from fairseq_amr.systems.statistical.classifier import Case, Classifier, train_classifier
 from fairseq_amr.systems.statistical.examples import Example
+from fairseq_amr.systems.statistical.stored import StoredDropper
 from fairseq_amr.systems.statistical.tree import NEGATION, TOP, Concept
 from fairseq_amr.systems.statistical.word_forms import word_class
 
@@ -21,23 +21,23 @@ _LEAST_TIMES_UNSAID = 2
 _SURE_ENOUGH = math.log(0.5)
 
 
-def prune(tree: Concept, is_unsaid: Callable[[Concept], bool]) -> None:
-    """Asks about each branch from the top down. A lost negation becomes a mark on its head."""
+def _drop(tree: Concept, is_dropped: Callable[[Concept], bool]) -> None:
+    """Test each branch from the top down. A dropped negation becomes a mark on its head."""
     heads = [tree]
     for head in heads:
-        head.unsaid += [child for child in head.children if child.role != TOP and is_unsaid(child)]
+        head.unsaid += [child for child in head.children if child.role != TOP and is_dropped(child)]
         head.children = [child for child in head.children if child not in head.unsaid]
         if any(child.is_negation for child in head.unsaid):
             head.marks += (NEGATION,)
         heads += head.children
 
 
-def prune_as_said(example: Example) -> None:
-    prune(example.tree, lambda concept: not _is_said(concept, example))
+def drop_unaligned(example: Example) -> None:
+    _drop(example.tree, lambda concept: not _is_said(concept, example))
 
 
-def train_silence(examples: Sequence[Example]) -> dict[str, Any]:
-    """From examples that have not been pruned."""
+def train_dropper(examples: Sequence[Example]) -> StoredDropper:
+    """Learn which branches to drop, from examples that still have all of theirs."""
     cases: list[Case] = []
     unsaid: Counter[str] = Counter()
     affixed: Counter[str] = Counter()
@@ -55,16 +55,16 @@ def train_silence(examples: Sequence[Example]) -> dict[str, Any]:
     }
 
 
-class Silence:
-    def __init__(self, stored: dict[str, Any]) -> None:
+class Dropper:
+    def __init__(self, stored: StoredDropper) -> None:
         self._classifier = Classifier(stored["classifier"])
         self._omissible = set(stored["omissible"])
         self._affixed = set(stored["affixed"])
 
-    def prune(self, tree: Concept) -> None:
-        prune(tree, self._is_unsaid)
+    def drop(self, tree: Concept) -> None:
+        _drop(tree, self._is_dropped)
 
-    def _is_unsaid(self, concept: Concept) -> bool:
+    def _is_dropped(self, concept: Concept) -> bool:
         assert concept.parent
         if concept.is_negation:
             is_alone = sum(each.is_negation for each in concept.parent.children) == 1
