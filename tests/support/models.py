@@ -54,7 +54,7 @@ LINKS = {  # node, word, node, word, ...
 SMALL = ["share_all_embeddings", "project_copy_scores", "copy_feedback", "scale_fusion_gate"]
 ABLATIONS = ["single_representation", "inseparate_attention"]
 VARIANTS = {
-    "paper": (GraphTransformer, {"decoder_layers": 2}),
+    "paper": (GraphTransformer, {"decoder_layers": 2, "scale_fusion_gate": False}),
     "small": (GraphTransformer, {"decoder_layers": 2, **dict.fromkeys(SMALL, True)}),
     "lstm to transformer": (GraphTransformer, {"decoder_layers": 1, "graph_encoder": "graph_lstm"}),
     "graph_lstm": (GraphLstm, {}),

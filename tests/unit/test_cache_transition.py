@@ -145,4 +145,6 @@ def test_alignments_of_other_data_are_refused():
 
 def test_an_ensemble_needs_one_cache_size():
     with pytest.raises(AmrError, match="--cache-size"):
+        TASK.build_generator([build("cache_transition", cache_size=n) for n in (2, 3)], None)
+    with pytest.raises(AmrError, match="cannot form an ensemble"):
         TASK.build_generator([build("cache_transition"), build("paper")], None)

@@ -20,7 +20,7 @@ from fairseq_amr.systems.statistical.generator import Grammar, Search
 from fairseq_amr.systems.statistical.lm.arpa import arpa_lines, read_arpa
 from fairseq_amr.systems.statistical.lm.model import NgramModel
 from fairseq_amr.systems.statistical.options import Options
-from fairseq_amr.systems.statistical.search.derivations import Derivation, best_derivations
+from fairseq_amr.systems.statistical.search.derivations import Derivation, Step, best_derivations
 from fairseq_amr.systems.statistical.search.scorer import Scorer
 from fairseq_amr.systems.statistical.tokens import finish
 from fairseq_amr.systems.statistical.tree import trees_of
@@ -104,7 +104,7 @@ class StatisticalSystem(System):
             )
 
     def combined(self, parts: Sequence[Derived]) -> tuple[float, dict[str, Any]]:
-        steps: list[Any] = []
+        steps: list[Step] = []
         features: Counter[str] = Counter()
         for derivation in (each for part in parts for each in part.derivations):
             steps += derivation.steps(len(steps))
