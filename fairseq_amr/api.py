@@ -1,6 +1,9 @@
 """Opens a stored model of any system."""
 
+import gc
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from fairseq_amr._startup import share_cores
 from fairseq_amr.errors import ModelError
@@ -31,6 +34,22 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
     if system and system not in NEURAL:
         raise ModelError(f"{path}: unknown system {system!r}; a newer fairseq-amr may have it")
     share_cores()
-    from fairseq_amr.systems.neural.system import NeuralSystem
+    with _collector_paused():
+        from fairseq_amr.systems.neural.system import NeuralSystem
 
-    return Model(NeuralSystem.load(path, device))
+        return Model(NeuralSystem.load(path, device))
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """torch makes a million objects and no garbage, which the collector would walk many times."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if not gc.get_freeze_count():  # this counts them all as old, without a walk
+            gc.freeze()
+            gc.unfreeze()
+        if was_on:
+            gc.enable()

@@ -1,6 +1,7 @@
 """Write one sentence for each graph, in input order."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Iterator
 
@@ -49,6 +50,7 @@ def run(args: argparse.Namespace) -> int:
     entries = list(_read(args.files, args.keep_going))  # before the slow start of a model
     with open_output(args.out) as out:
         model = load(args.model, device=args.device)
+        gc.freeze()  # or each full collection, and the exit, would walk all of torch
         request = Request(args.nbest, args.beam, args.batch_size, not args.plain)
         plans = []
         for place, (raw, entry) in enumerate(entries):

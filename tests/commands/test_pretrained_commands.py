@@ -23,6 +23,7 @@ from fairseq_amr.systems.neural.checkpoint import read_checkpoint
 COMMIT = "0123456789" * 4
 SEARCH = ["--beam", 2, "--num-workers", 0, "--scoring", "sacrebleu"]
 TINY = ["--arch", "pretrained", "--adapter-dim", 4, "--graph-adapter-dim", 4]
+TINY += ["--tuning", "graph_adapters"]
 
 
 def stock(command, *arguments):

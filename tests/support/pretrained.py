@@ -93,7 +93,7 @@ def _wrapped(backend, template, **specials):
 def build(base, *, disturbed=True, **options):
     """`disturbed` makes the adapters do something."""
     torch.manual_seed(0)
-    sizes = {"adapter_dim": 16, "graph_adapter_dim": 8, "dropout": 0.0}
+    sizes = {"adapter_dim": 16, "graph_adapter_dim": 8, "dropout": 0.0, "tuning": "graph_adapters"}
     model = registered(Pretrained)(
         PretrainedConfig(base_model=str(base), **sizes | options), DICTIONARY
     )

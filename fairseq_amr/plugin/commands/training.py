@@ -46,6 +46,8 @@ def settle_training(args: Namespace, given: set[str]) -> None:
     if "arch" in given:
         settle_start(args)
         _check_criterion(args)
+        if getattr(args, "tuning", "") != "graph_adapters":
+            refuse(given & {"graph_adapter_dim"}, "it needs --tuning graph_adapters")
 
 
 def _settle_validation(args: Namespace, given: set[str]) -> None:

@@ -26,7 +26,7 @@ from fairseq_amr.tokens.dictionary import GraphDictionary
 
 logger = logging.getLogger(__name__)
 
-_TUNINGS = ("graph_adapters", "adapters", "full")
+_TUNINGS = ("adapters", "graph_adapters", "full")
 _COMMIT_LENGTH = 40
 _SHORTLISTED_WORDS = 3000
 _SAMPLED_WEIGHTS = 256  # of each tensor, for the base's fingerprint
@@ -36,7 +36,7 @@ _SAMPLED_WEIGHTS = 256  # of each tensor, for the base's fingerprint
 class PretrainedConfig:
     base_model: str = option("google-t5/t5-small", "a T5 or BART: its name on the hub, or a folder")
     base_revision: str = option("", "its branch, tag or commit (default: the latest)")
-    tuning: str = option("graph_adapters", f"what is trained: {one_of(_TUNINGS)}")
+    tuning: str = option("adapters", f"what is trained: {one_of(_TUNINGS)}")
     adapter_dim: int = option(128, "width of an adapter's bottleneck")
     graph_adapter_dim: int = option(64, "width of a graph adapter's node states")
     dropout: float = option(0.1, "dropout on embeddings and on each block's output")
