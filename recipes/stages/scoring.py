@@ -112,7 +112,7 @@ def _divide(generated: Path, split: Path) -> dict[str, Output]:
 def _show(split: str, results: Mapping[str, Mapping[str, Any]]) -> None:
     for name, each in results.items():
         line = f"{split:<6}{name:<14} BLEU {each['bleu']:5.1f}  chrF++ {each['chrf++']:5.1f}"
-        print(line + (f"  coverage {each['coverage']:.2f}" if "coverage" in each else ""))
+        print(line if each["coverage"] is None else f"{line}  coverage {each['coverage']:.2f}")
     if len(results) > 1 and "all" not in results:
         print(f"{split:<6}{'mean':<14} BLEU {mean(r['bleu'] for r in results.values()):5.1f}")
 
