@@ -13,6 +13,7 @@ PRETRAINED = [
     "transformers>=4.45,<6",  # we take its models apart, and a major release may rebuild them
 ]
 SERVE = ["fastapi>=0.115", "uvicorn>=0.30"]
+TRAIN = ["fairseq==0.12.2"]  # needs a C++ compiler, pip before 24.1, and Python before 3.13
 
 
 class BuildWithStartupHook(build_py):
@@ -42,9 +43,8 @@ setup(
     package_data={
         "fairseq_amr": ["py.typed", "builtin/*/*", "english/tables/*", "web/static/**/*"]
     },
-    python_requires=">=3.10,<3.13",
-    install_requires=[
-        "fairseq==0.12.2",
+    python_requires=">=3.10",
+    install_requires=[  # each has wheels for Python 3.10 to 3.13
         "lemminflect>=0.2.3",
         "numpy>=1.23",
         "penman>=1.3,<2",
@@ -58,16 +58,18 @@ setup(
         "tqdm",
     ],
     extras_require={
-        "benchmark": ["ctranslate2>=4.4", *PRETRAINED],
+        "benchmark": ["ctranslate2>=4.4", *PRETRAINED, *TRAIN],
         "meteor": ["nltk>=3.9"],
         "plot": ["matplotlib>=3.7"],
         "pretrained": PRETRAINED,
         "serve": SERVE,
         "smatch": ["smatch>=1.0.4"],
+        "train": TRAIN,
         "tsp": ["ortools>=9.10"],
         "dev": [
             *PRETRAINED,
             *SERVE,
+            *TRAIN,
             "httpx",
             "hypothesis>=6.100",
             "import-linter~=2.18",
@@ -76,6 +78,7 @@ setup(
             "nltk>=3.9",
             "ortools>=9.10",
             "playwright>=1.45",
+            "pooch>=1.8",  # for preprocess/, which the recipes run
             "pytest>=8",
             "pytest-xdist",
             "ruff~=0.17.8",

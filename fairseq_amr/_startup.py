@@ -1,22 +1,16 @@
 """Lets fairseq 0.12.2 and its hydra 1.0 be imported on Python 3.11 and 3.12.
 
 Both fail while they are being imported, before any `--user-dir` loads, so `setup.py` installs this
-file as a top-level module that a `.pth` file runs when the interpreter starts. It therefore imports
-next to nothing until one of the few modules below is asked for, and it changes only those modules.
-
-A stock command also loads torch before any plugin, so `share_cores` has to be called from here.
+file as a top-level module that a `.pth` file runs at every start of Python. It therefore loads no
+other module, not even `__future__`, until one of the four below is wanted, and changes only those.
 """
-
-from __future__ import annotations
 
 import os
 import sys
 
-TYPE_CHECKING = False  # importing typing would slow down every start of Python
+TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Callable, Iterator, Sequence
-    from importlib.machinery import ModuleSpec
-    from types import ModuleType
+    from collections.abc import Callable
     from typing import Any
 
 
@@ -30,18 +24,18 @@ def share_cores() -> None:
         os.environ.setdefault("GOMP_SPINCOUNT", "2000")
 
 
-def _run_with_hashable_dataclasses(module: ModuleType, run: Callable[[ModuleType], None]) -> None:
+def _run_with_hashable_dataclasses(module: object, run: "Callable[[Any], None]") -> None:
     """Python 3.11 refuses unhashable field defaults, and these modules use dataclass instances."""
     import builtins
     import dataclasses
     from types import SimpleNamespace
 
-    def dataclass(cls: Any) -> Any:
+    def dataclass(cls: "Any") -> "Any":
         cls = dataclasses.dataclass(cls)
         cls.__hash__ = object.__hash__
         return cls
 
-    def import_(name: str, *args: Any, **kwargs: Any) -> Any:
+    def import_(name: str, *args: "Any", **kwargs: "Any") -> "Any":
         if name == "dataclasses":
             return SimpleNamespace(**{**vars(dataclasses), "dataclass": dataclass})
         return builtins.__import__(name, *args, **kwargs)
@@ -52,7 +46,7 @@ def _run_with_hashable_dataclasses(module: ModuleType, run: Callable[[ModuleType
     vars(module)["__builtins__"] = vars(builtins)
 
 
-def _run_with_find_module(module: ModuleType, run: Callable[[ModuleType], None]) -> None:
+def _run_with_find_module(module: object, run: "Callable[[Any], None]") -> None:
     """hydra's plugin scan calls `find_module(name).load_module(name)`; Python 3.12 has neither."""
     import importlib
     import pkgutil
@@ -61,7 +55,7 @@ def _run_with_find_module(module: ModuleType, run: Callable[[ModuleType], None])
     loader = SimpleNamespace(load_module=importlib.import_module)
     finder = SimpleNamespace(find_module=lambda name: loader)
 
-    def walk_packages(**kwargs: Any) -> Iterator[tuple[Any, str, bool]]:
+    def walk_packages(**kwargs: "Any") -> "Any":
         return ((finder, found.name, found.ispkg) for found in pkgutil.walk_packages(**kwargs))
 
     run(module)
@@ -77,28 +71,24 @@ _REPAIRS = {
 
 
 class _RepairingFinder:
-    def find_spec(
-        self, name: str, path: Sequence[str] | None, target: ModuleType | None = None
-    ) -> ModuleSpec | None:
-        if sys.meta_path[0] is not self:
-            # pytest puts a finder in front, which would load hydra, one of its plugins, unrepaired.
-            sys.meta_path.remove(self)
-            sys.meta_path.insert(0, self)
+    @classmethod
+    def find_spec(cls, name: str, path: "Any" = None, target: object = None) -> "Any":
+        if sys.meta_path[0] is not cls:
+            install()  # pytest puts a finder in front, which would load its plugin hydra unrepaired
         if name == "fairseq_cli" and any(word.endswith("amr_graph") for word in sys.argv):
-            share_cores()
+            share_cores()  # a stock command loads torch before any plugin
         if name not in _REPAIRS or sys.version_info < (3, 11):
             return None
         from importlib.machinery import PathFinder
 
-        spec = PathFinder.find_spec(name, path)
+        spec: Any = PathFinder.find_spec(name, path)
         if spec is not None:
-            loader: Any = spec.loader
-            run = loader.exec_module
-            loader.exec_module = lambda module: _REPAIRS[name](module, run)
+            run = spec.loader.exec_module
+            spec.loader.exec_module = lambda module: _REPAIRS[name](module, run)
         return spec
 
 
 def install() -> None:
-    """Start repairing. Harmless when called twice, as `site` does in a virtual environment."""
-    if not any(isinstance(finder, _RepairingFinder) for finder in sys.meta_path):
-        sys.meta_path.insert(0, _RepairingFinder())
+    """Put the finder first. Harmless when called twice, as `site` does in a virtual environment."""
+    others = [finder for finder in sys.meta_path if finder is not _RepairingFinder]
+    sys.meta_path[:] = [_RepairingFinder, *others]

@@ -9,7 +9,10 @@ def locate(message: str, source: str | None, line: int | None) -> str:
 
 
 def needs_extra(what: str, extra: str) -> str:
-    return f'{what}: in a clone of fairseq-amr, run pip install ".[{extra}]"'
+    """Add the way to get an extra. Only an old pip accepts the metadata of fairseq's omegaconf."""
+    run = 'run pip install "pip<24.1", then' if extra == "train" else "run"
+    installed, clone = (f'pip install "{source}[{extra}]"' for source in ("fairseq-amr", "."))
+    return f"{what}: {run} {installed} if fairseq-amr is installed, or {clone} in a clone"
 
 
 class AmrError(Exception):
