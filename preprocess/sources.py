@@ -4,14 +4,15 @@ import hashlib
 import os
 import sys
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from urllib.parse import quote
-from urllib.request import urlopen
 
 from fairseq_amr.corpus.files import staged
 from fairseq_amr.errors import InputError
 
 HOST = "https://raw.githubusercontent.com"
+RETRIES = 2  # a corpus can be hundreds of files
 
 _AMR_WORLD = "flipz357/AMR-World/e088f76b928661a6028632dc7b0a4a0c419ba08a/data/reference_amrs"
 # AMR-World's copy of the Little Prince dev file is truncated.
@@ -208,10 +209,17 @@ def fetch(source: Source, downloads: Path, host: str = HOST) -> list[Path]:
 
 
 def _download(url: str, size: int | None, path: Path) -> None:
+    """pooch gets no checksum, since ours cover several files or the first `size` bytes of one."""
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
     print(f"downloading {url}", file=sys.stderr)
     try:
-        with urlopen(url, timeout=60) as response, staged(path) as draft:
-            draft.write_bytes(response.read(size))
+        with TemporaryDirectory() as folder, staged(path) as draft:
+            remote = pooch.create(
+                folder, "", registry={"file": None}, urls={"file": url}, retry_if_failed=RETRIES
+            )
+            draft.write_bytes(Path(remote.fetch("file")).read_bytes()[:size])
     except OSError as error:
         cause = f"cannot be downloaded ({error}); set AMR_DATA to a folder that holds the corpora"
         raise InputError(cause, url) from None

@@ -1,4 +1,7 @@
 import hashlib
+import threading
+from functools import partial
+from http.server import HTTPServer, SimpleHTTPRequestHandler
 
 import pytest
 from sources import SOURCES, Source, fetch
@@ -17,7 +20,13 @@ SOURCE = Source(
 @pytest.fixture
 def host(tmp_path, monkeypatch):
     monkeypatch.delenv("AMR_DATA", raising=False)
-    return (tmp_path / "host").as_uri()
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    monkeypatch.setattr("sources.RETRIES", 1)
+    handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "host")
+    with HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        yield f"http://127.0.0.1:{server.server_port}"
+        server.shutdown()
 
 
 def test_a_download_is_cut_checked_and_kept(host, write, tmp_path):
@@ -32,6 +41,14 @@ def test_a_download_keeps_its_subfolder(host, write, tmp_path):
     write("host/owner/repo/abc/a b/dev/part.txt", "abc")
     source = SOURCE._replace(names=["dev/part.txt"], first_part=None)
     assert fetch(source, tmp_path, host) == [tmp_path / "corpus" / "dev" / "part.txt"]
+
+
+def test_a_download_is_tried_again(host, write, tmp_path, monkeypatch):
+    write("host/owner/repo/abc/a b/whole.txt", "abcdef")
+    answers = [lambda handler: handler.send_error(503), SimpleHTTPRequestHandler.do_GET]
+    monkeypatch.setattr(SimpleHTTPRequestHandler, "do_GET", lambda self: answers.pop(0)(self))
+    (path,) = fetch(SOURCE, tmp_path, host)
+    assert path.read_text() == "abc" and not answers
 
 
 def test_a_failed_or_altered_download_leaves_nothing(host, write, tmp_path):
