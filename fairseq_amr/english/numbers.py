@@ -1,5 +1,7 @@
 """The numbers that an English sentence states, in digits or in words.
 
+The words are listed here because inflect takes nearly as long to import as torch does.
+
 >>> sorted(map(float, numbers_in("Twenty-six of 1,500 ships, worth 2.5 million, came third.")))
 [2.5, 3.0, 6.0, 20.0, 26.0, 1500.0, 2500000.0]
 """
