@@ -1,4 +1,4 @@
-"""The versions of everything that users store. Every earlier version must go on opening."""
+"""The versions of everything that users store. All that a release wrote must go on opening."""
 
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -25,14 +25,11 @@ class Format(NamedTuple):
             )
 
 
-# From version 2 these two can be anonymised, from version 3 they can hold marks of word forms, and
-# from version 4 their graphs can be canonical.
+# Release 0.1.0 wrote version 3 of these two, whose graphs are never canonical.
 PREPARED_TEXT = Format("fairseq-amr prepared corpus", 4)
 DICTIONARY = Format("fairseq-amr dictionary", 4)  # also stands for the data binarized with it
-# Each version of these has more systems and options. One that a file lacks takes its default,
-# unless `models.config.IF_NOT_STORED` has it.
+# An option that one of these lacks takes its default, unless `IF_NOT_STORED` has it.
 CHECKPOINT = Format("fairseq-amr checkpoint", 4)
-MODEL_FOLDER = Format("fairseq-amr model", 4)  # from version 3, it can hold an ensemble
-# In the model folder of a statistical system. From version 2 it can be of canonical graphs.
-GRAMMAR = Format("fairseq-amr grammar", 2)
+MODEL_FOLDER = Format("fairseq-amr model", 4)
+GRAMMAR = Format("fairseq-amr grammar", 2)  # of a statistical system; version 1 is never canonical
 RATING_KEY = Format("fairseq-amr rating key", 1)  # also stands for the sheet made with it

@@ -66,7 +66,7 @@ def test_the_built_in_model_learns_new_words_and_roles_and_then_a_changed_corpus
 
 
 def test_a_stopped_run_resumes_where_it_was_saved(cli, write, tmp_path):
-    model, out = DATA / "stored" / "v1-pieces" / "checkpoint.pt", tmp_path / "model"
+    model, out = DATA / "stored" / "0.1.0-pieces" / "checkpoint.pt", tmp_path / "model"
     words = command(model, corpus(write, high="athwart"), out, "--epochs", 50)
     last = tmp_path / "model.work" / "checkpoints" / "checkpoint_last.pt"
     with subprocess.Popen([sys.executable, "-m", "fairseq_amr", *map(str, words)]) as first:
@@ -82,7 +82,7 @@ def test_a_stopped_run_resumes_where_it_was_saved(cli, write, tmp_path):
     assert read_model(out).dictionary.role_id(":high") > 0
 
 
-@pytest.mark.parametrize("sample", ["v2-cache", "v3-anonymised", "parser-v4", "pretrained"])
+@pytest.mark.parametrize("sample", ["0.1.0-cache", "0.1.0-anonymised", "parser-v4", "pretrained"])
 def test_every_kind_of_neural_system_is_trained(sample, cli, write, tmp_path):
     model = DATA / "stored" / sample / "model"
     if sample == "pretrained":
@@ -98,7 +98,7 @@ def test_every_kind_of_neural_system_is_trained(sample, cli, write, tmp_path):
 
 
 def test_a_call_that_would_lose_something_is_refused_before_any_work(cli, write, tmp_path):
-    pairs, model = corpus(write, high="athwart"), DATA / "stored" / "v1-words" / "model"
+    pairs, model = corpus(write, high="athwart"), DATA / "stored" / "0.1.0-words" / "model"
     assert "would replace --model" in cli(*command(model, pairs, model), status=2).err
     notes = write("folder/notes.txt", "mine")
     assert "not replaced" in cli(*command(model, pairs, notes.parent), status=1).err

@@ -1,4 +1,8 @@
-"""What earlier releases stored still opens. Never regenerate a sample; add a migration."""
+"""What earlier releases stored still opens. Never regenerate a sample; add a migration.
+
+Release 0.1.0 wrote the samples of that name. It exported `0.1.0-few-options` from a checkpoint of
+before it, so that manifest lacks options, among them one whose default has changed since.
+"""
 
 import json
 import shutil
@@ -12,8 +16,11 @@ from fairseq_amr.corpus.vocabulary import build_dictionary
 from fairseq_amr.tokens.dictionary import GraphDictionary
 from fairseq_amr.tokens.settings import Settings
 
-pytestmark = pytest.mark.parametrize(
-    "sample", sorted((DATA / "stored").glob("v*")), ids=lambda path: path.name
+STORED = DATA / "stored"
+MODELS = [path.parent / "model" for path in sorted(STORED.glob("*/expected.jsonl"))]
+CHECKPOINTS = sorted(STORED.glob("*/checkpoint.pt"))
+every_training = pytest.mark.parametrize(
+    "sample", [path.parent for path in CHECKPOINTS], ids=lambda path: path.name
 )
 
 
@@ -23,10 +30,10 @@ def expected(sample):
     return list(read_entries(sample / "test.amr")), list(map(json.loads, lines))
 
 
-@pytest.mark.parametrize("name", ["model", "checkpoint.pt"])
-def test_a_stored_model_says_what_it_said(sample, name):
-    entries, records = expected(sample)
-    results = fairseq_amr.load(sample / name).generate_scored(
+@pytest.mark.parametrize("model", MODELS + CHECKPOINTS, ids=lambda path: "-".join(path.parts[-2:]))
+def test_a_stored_model_says_what_it_said(model):
+    entries, records = expected(model.parent)
+    results = fairseq_amr.load(model).generate_scored(
         [entry.penman for entry in entries], faithful=False
     )
     assert [best.sentence for (best,) in results] == [record["sentence"] for record in records]
@@ -34,6 +41,7 @@ def test_a_stored_model_says_what_it_said(sample, name):
     assert [best.score for (best,) in results] == pytest.approx(scores, abs=1e-3)
 
 
+@every_training
 def test_stored_data_and_checkpoint_work_with_the_stock_commands(sample, tmp_path):
     entries, records = expected(sample)
     result = generate(sample / "bin", sample / "checkpoint.pt", "--beam", 6)
@@ -46,6 +54,7 @@ def test_stored_data_and_checkpoint_work_with_the_stock_commands(sample, tmp_pat
     assert record["epoch"] == 61
 
 
+@every_training
 def test_stored_prepared_text_still_gives_its_dictionary(sample):
     stored = GraphDictionary.load(sample / "bin" / "dict.graph.txt")
     built = build_dictionary(sample / "text" / "train", padding_factor=8)
