@@ -19,7 +19,7 @@ from fairseq_amr.evaluation.outputs import read_output
 from fairseq_amr.evaluation.references import References, read_references
 from fairseq_amr.evaluation.scores import Scores, score
 from fairseq_amr.model_folder import read_manifest
-from fairseq_amr.pipeline import PLUGIN
+from fairseq_amr.pipeline import PLUGIN, Steps
 from stages.folder import FAIRSEQ_AMR, WorkFolder
 
 SCORE_FILES = {"valid": "dev_scores.json", "test": "scores.json"}
@@ -73,11 +73,12 @@ def score_step(
     folder: WorkFolder, corpus: Path, search: Search, measure: Measure = amr_scores
 ) -> None:
     """Generate and score both splits of the corpus, unless that is up to date."""
+    quiet = Steps(folder.work, (), lambda _message: None)  # each faulty sentence has a warning
 
     def make(out: Path) -> None:
         for split, name in SCORE_FILES.items():
             generated = out / f"generate-{split}.txt"  # the name that fairseq-generate chooses
-            folder.run("generate", search.command(corpus / split, generated), lambda _line: None)
+            quiet.run("generate", search.command(corpus / split, generated))
             outputs = _divide(generated, corpus / split)
             results = {
                 part: scores.to_json() | {"search": search.options}
