@@ -51,8 +51,8 @@ class Recipe:
     def corpus(self) -> None:
         """Gather the corpus every time, since only reading it shows whether it has changed."""
         for script, *arguments in map(str.split, self.settings.corpus):
-            command = [sys.executable, ROOT / "preprocess" / script, *self._expanded(arguments)]
-            subprocess.run(command, check=True)
+            path = ROOT / "preprocess" / script
+            subprocess.run([sys.executable, path, *self._expanded(arguments)], check=True)
 
     def prepare(self) -> None:
         if self.settings.self_train_flags:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
+from typing import Any
 
 from fairseq_amr.systems.table import NEURAL, STATISTICAL
 
@@ -39,11 +40,11 @@ class Settings:
 def read_settings(words: Sequence[str]) -> Settings:
     """Read NAME=VALUE words, one for each element of a list. A name that is left out is empty."""
     pairs = [word.split("=", 1) for word in words]
-    values = {}
+    values: dict[str, Any] = {}
     for field in fields(Settings):
         given = [value for name, value in pairs if name == field.name.upper()]
         kind = field.type
-        values[field.name] = kind(*given) if kind in (str, int, bool) else given  # type: ignore[operator]
+        values[field.name] = kind(*given) if kind in (str, int, bool) else given
     return Settings(**values)
 
 
