@@ -14,7 +14,7 @@ from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import FEATURE_ROLES, is_structure
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.matcher import Matcher
-from fairseq_amr.grounding.sayings import sayings
+from fairseq_amr.grounding.realizations import realizations
 from fairseq_amr.tokens.dictionary import GraphDictionary
 from fairseq_amr.tokens.forms import due_marks, misfit_marks
 from fairseq_amr.tokens.word_classes import NEGATION, class_of
@@ -138,7 +138,7 @@ def _is_lower(label: str) -> bool:
 
 def _other_words(item: Item) -> Iterator[str]:
     if item.kind != "negation":  # its class has them all
-        for word in sayings(item):
+        for word in realizations(item):
             yield from (word, JOINER + word) * (word != item.text)
 
 

@@ -17,7 +17,7 @@ from fairseq_amr.english.escape import escape
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.matcher import Matcher
-from fairseq_amr.grounding.sayings import sayings
+from fairseq_amr.grounding.realizations import realizations
 from fairseq_amr.systems.neural.guide import STOPS, Weights
 from fairseq_amr.systems.pretrained.linearization import linearize
 from fairseq_amr.systems.pretrained.subwords import StandIns, Subwords
@@ -51,7 +51,7 @@ class _Account:
         self.one_sentence = graph.nodes[0].label != "multi-sentence"
         self._followed = len(graph.nodes) <= _MOST_NODES
         self._matcher = Matcher(graph)
-        self._items = [i for i in self._matcher.items if self._followed and any(sayings(i))]
+        self._items = [i for i in self._matcher.items if self._followed and any(realizations(i))]
         self._rewards = [
             weights.concept * dictionary.insistence(escape(item.text))
             if item.kind == "concept" or item.text == "1"
@@ -68,7 +68,7 @@ class _Account:
     def _sequels_of(self, item: Item) -> dict[int, set[int]]:
         """The subwords that begin a wording of it, and those that follow each of its others."""
         sequels = defaultdict(set)
-        for wording in {form for w in sayings(item) for form in (w, w[:1].upper() + w[1:])}:
+        for wording in {form for w in realizations(item) for form in (w, w[:1].upper() + w[1:])}:
             ids = self._subwords.encode(wording, self._stand_ins)
             for last, sequel in pairwise([_ANYWHERE, *ids]):
                 sequels[last].add(sequel)

@@ -1,7 +1,7 @@
 """The words with which a search can begin to say an item, from the tables that the matcher reads.
 
 >>> from fairseq_amr.grounding.content import Item
->>> list(sayings(Item("number", "6", (1,), ":month")))
+>>> list(realizations(Item("number", "6", (1,), ":month")))
 ['6', 'six', 'june']
 """
 
@@ -19,7 +19,7 @@ _NEGATIONS = ("not", "no", "never", "without", "cannot", "don't", "doesn't", "di
 _MOST_PHRASES = 3  # of a row, whose commonest come first
 
 
-def sayings(item: Item) -> Iterator[str]:
+def realizations(item: Item) -> Iterator[str]:
     """Yield words and phrases, in lower case unless they are a name as the graph has it."""
     text = item.text
     if item.kind == "negation":
