@@ -15,7 +15,7 @@ from support.commands import DATA
 
 from fairseq_amr.systems.neural.config import check
 
-SAMPLE = DATA / "stored" / "v2-attention"
+SAMPLE = DATA / "stored" / "0.1.0-attention"
 
 
 def settings_of(name, size):

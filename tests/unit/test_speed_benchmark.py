@@ -20,7 +20,7 @@ from speedbench.race import in_turns, ratio, spread
 from speedbench.sampling import Batch, check_lengths, evenly, forced_batches
 from speedbench.setting import QUICK, Setting
 
-STORED = Path(__file__).parents[1] / "data/stored/v1-words"
+STORED = Path(__file__).parents[1] / "data/stored/0.1.0-words"
 
 
 @pytest.mark.parametrize(

@@ -33,7 +33,7 @@ def browser():
 
 @pytest.fixture(scope="module")
 def models():
-    cache = fairseq_amr.load(DATA / "stored/v2-cache/model")
+    cache = fairseq_amr.load(DATA / "stored/0.1.0-cache/model")
     return {"reciter": Reciter(), "forgetful": Reciter(omits=("boy",)), "cache": cache}
 
 

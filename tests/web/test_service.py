@@ -31,7 +31,7 @@ def models():
     return {
         "reciter": Reciter(),
         "forgetful": Reciter(omits=("17", "boy")),
-        "cache": fairseq_amr.load(STORED / "v2-cache/model"),
+        "cache": fairseq_amr.load(STORED / "0.1.0-cache/model"),
         "snrg": fairseq_amr.load(STORED / "grammar-v1/snrg"),
     }
 
@@ -77,7 +77,7 @@ def wait_for(condition):
 
 
 @pytest.mark.parametrize(
-    ("name", "folder"), [("cache", "v2-cache/model"), ("snrg", "grammar-v1/snrg")]
+    ("name", "folder"), [("cache", "0.1.0-cache/model"), ("snrg", "grammar-v1/snrg")]
 )
 def test_a_result_is_what_the_command_line_gives(client, cli, write, name, folder):
     graphs = [f"# ::id one\n{WANT}", "(s / sing-01 :ARG0 (n / nurse :quant 5))"]
@@ -157,9 +157,9 @@ def test_a_bad_body_is_explained(client, body, status, cause):
 
 
 def test_a_request_cannot_name_a_path(client):
-    error = refused(client, 422, WANT, model=str(STORED / "v2-cache/model"))
+    error = refused(client, 422, WANT, model=str(STORED / "0.1.0-cache/model"))
     assert error.message == "model: must be one of reciter, forgetful, cache, snrg"
-    assert refused(client, 422, str(STORED / "v2-cache/test.amr")).graph == 0
+    assert refused(client, 422, str(STORED / "0.1.0-cache/test.amr")).graph == 0
     for name in ("%2e%2e/page.py", "..%2fpage.py", f"{ROOT}/fairseq_amr/web/static/main.js"):
         error_of(client.get(f"/_page/{name}"), 404)
 
