@@ -234,8 +234,8 @@ class GraphDictionary:
         self.settings = Settings.from_values(header["settings"])
         self.num_words = int(header["words"])
         self.pieces = Pieces(base64.b64decode(header["pieces"])) if header["pieces"] else None
-        self.wordings = {key: str(text) for key, text in dict(header.get("wordings", {})).items()}
-        rates = dict(header.get("saying_rates", {}))
+        self.wordings = {key: str(text) for key, text in dict(header["wordings"]).items()}
+        rates = dict(header["saying_rates"])
         self.mention_rates = {label: float(rate) for label, rate in rates.items()}
 
 
