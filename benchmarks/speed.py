@@ -52,7 +52,7 @@ def _cores() -> int:
 def main() -> None:
     args = parse_arguments()
     start = time.perf_counter()
-    # Every engine inherits these. The allocator's are those of recipes/stages.sh.
+    # Every engine inherits these. The allocator's are those of recipes/settings.sh.
     for name in ("OMP_NUM_THREADS", "MKL_NUM_THREADS", "RAYON_NUM_THREADS"):
         os.environ[name] = str(args.threads)
     for name in ("MALLOC_MMAP_THRESHOLD_", "MALLOC_TRIM_THRESHOLD_"):

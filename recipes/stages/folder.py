@@ -1,6 +1,5 @@
 """A recipe's work folder: the package's resumable steps, and which folders they may replace."""
 
-import hashlib
 import sys
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -56,33 +55,6 @@ class WorkFolder(Steps):
         *,
         resumes: bool = False,
     ) -> Path:
-        inputs = list(inputs)
-        if (self.work / name).exists() and not (self.work / ".steps" / name).exists():
-            self._adopt(name, settings, list(map(Path, inputs)))
+        if not (self.work / ".steps" / name).exists():  # the folder has been claimed
+            self.stamp(name, "made from other inputs, if at all")
         return super().step(name, make, settings, inputs, resumes=resumes)
-
-    def _adopt(self, name: str, settings: list[str], inputs: list[Path]) -> None:
-        """Stamp a folder that has no stamp, by what the recipes of release 0.1.0 noted of it.
-
-        They kept the checksum of each finished stage in `.stamps`, and that of a training in
-        progress in `checkpoints/.key`.
-        """
-        key = self.key(settings, inputs)
-        checksum = _checksum(" ".join(settings), inputs)
-        if checksum in (path.read_text().strip() for path in self.work.glob(".stamps/*")):
-            self.stamp(name, f"done {key}")
-        elif checksum in (path.read_text().strip() for path in self.work.glob(f"{name}/.key")):
-            self.stamp(name, f"started {key}")
-        else:
-            self.stamp(name, "made from other inputs")
-
-
-def _checksum(settings: str, inputs: list[Path]) -> str:
-    digest = hashlib.sha256(settings.encode(errors="replace"))
-    for path in inputs:
-        for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
-            digest.update(f"{file.relative_to(path.parent)} {file.stat().st_size}".encode())
-            with file.open("rb") as stream:
-                while block := stream.read(1 << 20):
-                    digest.update(block)
-    return digest.hexdigest()

@@ -11,10 +11,7 @@ _COMMON = (
     "--criterion copy_generator --optimizer adam --adam-betas (0.9,0.98) "
     "--required-batch-size-multiple 1 --num-workers 0 --no-epoch-checkpoints --log-format simple"
 )
-_BY_BLEU = (
-    '--eval-bleu --eval-bleu-args {"beam":1} --best-checkpoint-metric bleu '
-    "--maximize-best-checkpoint-metric"
-)
+_BY_BLEU = '--eval-bleu --eval-bleu-args {"beam":1} --best-checkpoint-metric bleu'
 _RECURRENT = ("graph_lstm", "cache_transition", "seq2seq", "seq2seq_anon", "ggnn", "gcn_seq")
 _ONLY_IN_STOCK_ADAM = re.compile("--memory-efficient|--fp16-adam-stats|--use-old-adam")
 _SILVER_PAIRS_IN_A_BATCH = 60  # of the silver recipe's 1,200 tokens
@@ -56,7 +53,7 @@ def _small_data_schedule(system: str, updates: int, tokens: int, given: str) -> 
         rate = "4e-3"
     elif system == "pretrained":
         rate = "3e-4" if re.search("--tuning[ =]full", given) else "1.5e-3"
-        warmup, own = 100, "--shortlist --int8-base --dropout 0.05"
+        warmup, own = 100, "--shortlist --dropout 0.05"
     optimizer = "" if _ONLY_IN_STOCK_ADAM.search(given) else "--optimizer fused_adam"
     return f"""{optimizer} {own} --clip-norm 1 --max-tokens {tokens} --max-tokens-valid 3000
         --lr {rate} --lr-scheduler polynomial_decay --warmup-updates {min(updates // 5, warmup)}

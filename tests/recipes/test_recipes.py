@@ -1,4 +1,3 @@
-import hashlib
 import json
 import re
 import sys
@@ -123,25 +122,13 @@ def test_a_recipe_replaces_no_folder_of_the_users(write, tmp_path):
     assert mine.exists()
 
 
-@pytest.mark.parametrize(
-    ("noted_in", "flags", "trains", "place"),
-    [
-        (".stamps/train", "--lr 1", False, "checkpoints"),
-        ("checkpoints/.key", "--lr 1", True, "checkpoints"),
-        ("checkpoints/.key", "--lr 2", True, "checkpoints.stale-*/checkpoints"),
-    ],
-)
-def test_a_work_folder_of_the_first_release_keeps_its_checkpoints(
-    noted_in, flags, trains, place, write, tmp_path
-):
-    data, made = write("bin/dict.txt", "word"), []
+def test_a_work_folder_of_the_first_release_keeps_its_checkpoints(write, tmp_path):
+    data = write("bin/dict.txt", "word")
     write("checkpoints/checkpoint_last.pt", "dear")
     write(".stamps/prepare", "0\n")
-    write(noted_in, hashlib.sha256(b"--lr 1dict.txt 4word").hexdigest() + "\n")
     (folder := WorkFolder(tmp_path)).claim()
-    folder.step("checkpoints", made.append, flags.split(), [data], resumes=True)
-    assert bool(made) == trains
-    assert [path.read_text() for path in tmp_path.glob(f"{place}/checkpoint_last.pt")] == ["dear"]
+    folder.step("checkpoints", print, ["--lr=1"], [data], resumes=True)
+    assert [path.read_text() for path in tmp_path.glob("checkpoints.stale-*/*/*.pt")] == ["dear"]
 
 
 def test_the_demo_corpus_is_varied_and_its_test_set_unseen(tmp_path):
