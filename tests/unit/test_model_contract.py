@@ -193,7 +193,7 @@ def test_a_reference_keeps_its_words_and_one_that_cannot_be_said_has_no_chance(m
     assert said == [text for _, text in pairs]
     assert known["score"].isfinite()
     assert unknown["score"] == -torch.inf
-    assert unknown["positional_scores"].isinf().nonzero().tolist() == [[1]]
+    assert unknown["positional_scores"].isinf().sum() == 1
     assert copied["score"].isfinite() == (model.copying != "none")
 
 

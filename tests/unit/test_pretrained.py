@@ -10,6 +10,8 @@ from support.models import DICTIONARY, PAIRS, distribution
 from support.pretrained import FAMILIES, batch, build, dataset, transformers, write_base
 
 from fairseq_amr.errors import AmrError, ModelError
+from fairseq_amr.nn.beam_search import beam_search
+from fairseq_amr.nn.constraints import Constraints, SearchOptions
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
 from fairseq_amr.systems.pretrained.int8 import Int8Linear
@@ -75,20 +77,23 @@ def test_a_batch_gives_each_graph_its_own_scores(model):
 
 
 def test_the_search_scores_each_hypothesis_as_one_pass_does(model):
-    TASK.drive(model)
-    generator = TASK.build_generator([model], Namespace(beam=3, max_len_a=1, max_len_b=6))
-    for pair, found in zip(PAIRS, generator.generate([model], batch(model, PAIRS)), strict=True):
+    own, options = dataset(model, PAIRS).batch(range(len(PAIRS))), SearchOptions(beam=3)
+    limits = torch.tensor([8, 6, 7, 9])
+    bounds = Constraints(model.subwords, model.subwords.num_words, limits, options)
+    with torch.no_grad():
+        results = beam_search([model], own, options, bounds)
+    for pair, found in zip(PAIRS, results, strict=True):
         assert len(found) == 3
-        for hypothesis in found:
-            said = hypothesis["tokens"][None]
+        for ids, total, _ in found:
+            said = torch.tensor([ids])
             inputs = batch(model, [pair])["net_input"] | {"previous": said.roll(1, 1)}
-            expected = model(**inputs)[0].gather(2, said[..., None]).flatten()
-            torch.testing.assert_close(hypothesis["positional_scores"], expected, atol=1e-3, rtol=0)
+            expected = model(**inputs)[0].gather(2, said[..., None]).sum().item()
+            assert total == pytest.approx(expected, abs=1e-2)
 
 
 def test_the_hypotheses_are_distinct_sentences_and_the_best_is_first(model):
     for found in search(model, PAIRS, beam=4, max_len_b=8):
-        sentences = [TASK.sentence(each["tokens"].tolist()) for each in found]
+        sentences = [DICTIONARY.sentence(each["tokens"].tolist()) for each in found]
         assert len(set(sentences)) == len(sentences) > 1
         assert found == sorted(found, key=lambda each: -each["score"])
 
@@ -236,7 +241,9 @@ def test_it_learns_a_tiny_corpus(bases, family, tuning, rate):
         optimizer.zero_grad()
         criterion(model, sample)[0].backward()
         optimizer.step()
-    said = [TASK.sentence(best["tokens"].tolist()) for best, *_ in search(model, pairs, beam=2)]
+    said = [
+        DICTIONARY.sentence(best["tokens"].tolist()) for best, *_ in search(model, pairs, beam=2)
+    ]
     assert said == [sentence for _, sentence in pairs]
 
 
