@@ -164,7 +164,7 @@ def test_the_papers_setting_with_glove_and_the_length_filter(trained, write, tmp
     assert result.stdout.count("leaving out") == 1
     assert f"leaving out {too_long} of 480" in result.stdout
     table = weights(tmp_path / "checkpoint_last.pt")["encoder.embedding.table"]
-    row = GraphDictionary.load(data / "dict.graph.txt").index("the")
+    row = GraphDictionary.load(data / "dict.graph.txt").indices["the"]
     assert table[row].tolist() == pytest.approx([0.6, 0, 0, 0.8], abs=1e-6)
 
     vectors.unlink()
