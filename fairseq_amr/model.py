@@ -11,7 +11,7 @@ from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError
 from fairseq_amr.faithful.in_parts import lacks_stop
-from fairseq_amr.faithful.search import Search
+from fairseq_amr.faithful.search import SentenceSearch
 from fairseq_amr.faithful.system import Proposal, Request, System
 from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.draft import Traced
@@ -124,12 +124,12 @@ class Model:
         """Make the parts that a graph is said in. Raises InputError if one cannot fit the model."""
         with entry.blamed():
             graph = canonical(entry.graph) if self._system.canonical else Traced.of(entry.graph)
-            return Search(self._system, request).plan(graph)
+            return SentenceSearch(self._system, request).plan(graph)
 
     def _generate(
         self, plans: Sequence[list[Traced]], request: Request, progress: bool = False
     ) -> list[list[Hypothesis]]:
-        said: Iterable[Any] = Search(self._system, request)(plans)
+        said: Iterable[Any] = SentenceSearch(self._system, request)(plans)
         if progress:
             from tqdm import tqdm
 

@@ -1,4 +1,8 @@
-"""Sentences from text as it comes: one a line, or a hard-wrapped book."""
+"""Sentences from text as it comes: one a line, or a hard-wrapped book.
+
+The splitter is one pattern, because it has to get through millions of sentences: pysbd took some
+160 times as long. That did better on biomedical text, but lost a fifth of two books' sentences.
+"""
 
 import re
 from collections.abc import Iterable, Iterator

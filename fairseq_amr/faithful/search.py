@@ -22,7 +22,7 @@ _MOST_NODES_RETRIED, _MOST_FOR_A_SLIGHT_FAULT = 300, 25
 Ranking = list[Proposal]  # best first
 
 
-class Search:
+class SentenceSearch:
     def __init__(self, system: System, request: Request) -> None:
         self._system, self._request = system, request
 

@@ -2,7 +2,7 @@
 
 Each step takes a graph's 2 x beam best continuations. Those among the first `beam` that end are
 finished, and the first `beam` of the others go on. A graph leaves the batch once it has `beam`
-finished hypotheses. The first step has one row a graph, and a step reads one tensor on the host.
+finished hypotheses. The first step has one row a graph, and the host reads only what ends.
 """
 
 import math
@@ -38,7 +38,7 @@ class Decoding:
 
     def reorder(self, rows: Tensor, *, same_graphs: bool) -> None:
         """Go on from these rows. Those of a graph stay together."""
-        self._state.kept.reorder(rows)
+        self._state.kept.reorder(rows, same_graphs=same_graphs)
         if not same_graphs:
             self._memory = self._memory.reordered(rows)
 

@@ -9,7 +9,7 @@ from fairseq_amr.nn.memory import Memory
 from fairseq_amr.nn.mixture import Likelihood
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
-State = TypeVar("State")  # it has `reorder(rows)`
+State = TypeVar("State")  # it has `reorder(rows, same_graphs=...)`
 
 
 class Distribution(Protocol):

@@ -47,8 +47,11 @@ class History:
         entries[:, -new.size(1) :] = new
         return entries
 
-    def reorder(self, rows: Tensor) -> None:
-        graphs, rows_per_graph = regroup(rows, *self._own.shape[:2])
+    def reorder(self, rows: Tensor, *, same_graphs: bool = False) -> None:
+        """If each graph is known to keep its rows' places, they need not be read on the host."""
+        size, rows_per_graph, graphs = *self._own.shape[:2], None
+        if not same_graphs:
+            graphs, rows_per_graph = regroup(rows, size, rows_per_graph)
         self._own = self._own.flatten(0, 1)[rows].unflatten(0, (-1, rows_per_graph))
         self.by_row = {owner: state[rows] for owner, state in self.by_row.items()}
         if graphs is not None:

@@ -69,6 +69,11 @@ class StockDataset(FairseqDataset):
     def __getitem__(self, index: int) -> Any:
         return self.pairs[index]
 
+    def num_tokens(self, index: int) -> int:
+        return int(self.sizes[index])
+
+    size = num_tokens
+
     def collater(self, examples: Sequence[Any]) -> Any:
         return sample_of(self.pairs.collate(examples)) if examples else {}
 
@@ -88,20 +93,18 @@ class StockDataset(FairseqDataset):
         return batch_by_size(indices, None, sizes, max_tokens, max_sentences, multiple)
 
 
-def load_split(prefix: Path, dictionary: Any, *, combine: bool) -> tuple[Any, Any, Any]:
-    """Give its graphs, and its sentences and alignments or None. `combine` adds `train1`, ..."""
+def load_split(prefix: Path, dictionary: Any, *, with_links: bool) -> tuple[Any, Any, Any]:
+    """Give its graphs, and its sentences and alignments or None."""
     pair, aligned = f"{prefix}.{GRAPH}-{TEXT}", f"{prefix}.{ALIGN}.{GRAPH}-{TEXT}"
     graphs, sentences = (
-        load_indexed_dataset(f"{pair}.{side}", dictionary, combine=combine)
-        for side in (GRAPH, TEXT)
+        load_indexed_dataset(f"{pair}.{side}", dictionary) for side in (GRAPH, TEXT)
     )
     if graphs is None:
         raise InputError(f"no binarized graphs for the split {prefix.name!r}", str(prefix.parent))
     data = Path(f"{aligned}.bin")
-    if data.is_file() and not data.stat().st_size:  # no pair has a link, and fairseq cannot map it
-        links: Any = [[]] * len(graphs)
-    else:
-        links = load_indexed_dataset(aligned, combine=combine)
+    links: Any = None
+    if with_links and data.is_file():  # fairseq cannot map the empty file of pairs with no link
+        links = load_indexed_dataset(aligned) if data.stat().st_size else [[]] * len(graphs)
     for name, lines in (("sentences", sentences), ("alignments", links)):
         if lines is not None and len(lines) != len(graphs):
             raise InputError(f"{len(graphs):,} graphs but {len(lines):,} {name}", pair)

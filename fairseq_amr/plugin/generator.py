@@ -14,7 +14,7 @@ from torch import Tensor
 from fairseq_amr.english.escape import JOINER
 from fairseq_amr.errors import AmrError, InputError
 from fairseq_amr.faithful.in_parts import lacks_stop
-from fairseq_amr.faithful.search import Search
+from fairseq_amr.faithful.search import SentenceSearch
 from fairseq_amr.faithful.system import Request
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
@@ -42,7 +42,7 @@ class StockHypothesis(TypedDict):
     said: Said
 
 
-class Generator:
+class StockGenerator:
     eos = EOS  # the stock commands strip it
 
     def __init__(
@@ -111,7 +111,7 @@ class Generator:
     def _in_parts(self, batch: Batch, device: str) -> list[list[Said]]:
         size = max(len(batch.examples), _LEAST_BATCH)
         system = NeuralSystem(self._driver, self._options, device, self._engine)
-        search, plans = Search(system, Request(self._nbest, None, size, self._faithful)), []
+        search, plans = SentenceSearch(system, Request(self._nbest, None, size, self._faithful)), []
         for example in batch.examples:
             try:
                 plans.append(search.plan(Traced.of(self._graph(example))))

@@ -27,7 +27,7 @@ from fairseq_amr.plugin.commands.parsers import TASK, watch, watch_preprocessing
 from fairseq_amr.plugin.commands.starting import data_fingerprint
 from fairseq_amr.plugin.dataset import Sample, StockDataset, batch_of, load_split, no_alignments
 from fairseq_amr.plugin.dictionary import StockDictionary
-from fairseq_amr.plugin.generator import Generator, StockHypothesis
+from fairseq_amr.plugin.generator import StockGenerator, StockHypothesis
 from fairseq_amr.plugin.safe_loading import allow_fairseq_checkpoints
 from fairseq_amr.plugin.validation_bleu import batch_statistics, log_bleu
 from fairseq_amr.systems.neural.config import IF_NOT_STORED
@@ -145,8 +145,9 @@ class AmrGraphTask(FairseqTask):
         training = split == self.cfg.train_subset
         folders = utils.split_paths(self.cfg.data)
         folder = Path(folders[(epoch - 1) % len(folders) if training else 0])
-        graphs, sentences, links = load_split(folder / split, self.dictionary, combine=combine)
-        if self.driver.needs_links and self._finds_losses and links is None:
+        aligned = self.driver.needs_links
+        graphs, sentences, links = load_split(folder / split, self.dictionary, with_links=aligned)
+        if aligned and training and self._finds_losses and links is None:
             raise no_alignments(str(folder / split))
         lines = Split(
             graphs=graphs,
@@ -206,6 +207,8 @@ class AmrGraphTask(FairseqTask):
         return super().train_step(sample, *args, **kwargs)
 
     def valid_step(self, sample: Sample, model: Any, criterion: Any) -> Any:
+        if sample["model_target"] is None:
+            raise no_alignments("--valid-subset")
         loss, sample_size, log = super().valid_step(sample, model, criterion)
         if self.cfg.eval_bleu:
             search = Namespace(**{"nbest": 1, **json.loads(self.cfg.eval_bleu_args)})
@@ -219,13 +222,18 @@ class AmrGraphTask(FairseqTask):
         super().reduce_metrics(logging_outputs, criterion)
         log_bleu(logging_outputs)
 
-    def build_generator(self, models: list[Any], args: Any, **unused: Any) -> Generator:
-        return Generator(
+    def build_generator(self, models: list[Any], args: Any, **unused: Any) -> StockGenerator:
+        return StockGenerator(
             models, args, faithful=self.cfg.faithful, oracle_order=self.cfg.oracle_order
         )
 
     def inference_step(
-        self, generator: Generator, models: list[Any], sample: Sample, *args: Any, **unused: Any
+        self,
+        generator: StockGenerator,
+        models: list[Any],
+        sample: Sample,
+        *args: Any,
+        **unused: Any,
     ) -> list[list[StockHypothesis]]:
         tokens = sample["net_input"]["src_tokens"]
         if "examples" in sample:

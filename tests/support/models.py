@@ -20,7 +20,7 @@ from fairseq_amr.systems.baselines.networks import (
 from fairseq_amr.systems.cache_transition.network import CacheTransition
 from fairseq_amr.systems.graph_transformer.network import GraphTransformer
 from fairseq_amr.systems.neural.pairs import Split
-from fairseq_amr.systems.neural.storage import Search, StoredModel, export
+from fairseq_amr.systems.neural.storage import DefaultSearch, StoredModel, export
 from fairseq_amr.tokens.settings import Settings
 from support.graphs import parse
 
@@ -151,7 +151,7 @@ def save(model, folder):
         dictionary=model.dictionary,
         weights=model.state_dict(),
     )
-    export([stored], Search(beam=2), folder)
+    export([stored], DefaultSearch(beam=2), folder)
     return folder
 
 

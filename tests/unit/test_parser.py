@@ -18,7 +18,7 @@ from fairseq_amr.plugin.dataset import sample_of
 from fairseq_amr.plugin.dictionary import StockDictionary
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
 from fairseq_amr.systems.neural.pairs import Split
-from fairseq_amr.systems.neural.storage import Search, StoredModel, export
+from fairseq_amr.systems.neural.storage import DefaultSearch, StoredModel, export
 from fairseq_amr.systems.parser import search as parser_search
 from fairseq_amr.systems.parser.batch import move_batch
 from fairseq_amr.systems.parser.growth import Growth, moves_of
@@ -60,7 +60,7 @@ def stored(model, task, folder):
     member = StoredModel(
         source=folder, kind=Parser, options=OPTIONS, dictionary=task.dictionary, weights=weights
     )
-    export([member], Search(beam=2), folder)
+    export([member], DefaultSearch(beam=2), folder)
     return folder
 
 

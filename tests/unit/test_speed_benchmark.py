@@ -101,5 +101,10 @@ def test_both_networks_say_as_many_words_as_the_references(tmp_path, monkeypatch
     for engine in (ours, peer):
         assert engine.run({"batch": 0}, 0.5).words == words  # each graph alone
         assert abs(engine.run({"batch": 8}, 0.5).words - words) <= 2
+        assert engine.memory_of("encoder", [0]) > 0
+    from speedbench.engines.training import Training
+
+    (training := Training(setting, data.GRAPH)).warm_up()
+    assert training.describe()["parameters"] > 0
     dictionary = ours._task.target_dictionary
     assert peer._task.target_dictionary.symbols == dictionary.symbols[: dictionary.num_words]

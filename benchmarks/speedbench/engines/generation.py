@@ -86,6 +86,8 @@ class Generation(TorchEngine):
             batch = Batch(indices, self._words[indices[0]])
             return partial(self._generate, self._generator(batch.length), batch)
         inputs = self._collate(indices)["net_input"]
+        if self._ours:
+            return partial(torch.no_grad()(self._model.encoder.forward), inputs["source"])
         return partial(torch.no_grad()(self._model.encoder.forward_torchscript), inputs)
 
     def _pass(self, indices: Sequence[int], size: int) -> Pass:

@@ -25,6 +25,7 @@ _CAUSES = {
     "use `fairseq-amr prepare --align` and --align-suffix": "alignfile",
     "`fairseq-amr generate --format jsonl` gives each word's node": "print_alignment",
     "use --num-shards and --shard-id": "distributed_world_size distributed_rank",
+    "list the splits in --valid-subset, with commas": "combine_valid_subsets",
     "use `fairseq-amr average`": "store_ema",
     "fairseq would then write no best checkpoint": "write_checkpoints_asynchronously",
     "the amr_graph task does not support it": (

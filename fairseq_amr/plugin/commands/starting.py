@@ -55,7 +55,7 @@ def settle_start(args: Namespace) -> None:
 
 def data_fingerprint(data: str, split: str) -> str:
     """Digest a binarized split, in all the folders that take turns."""
-    digest, name = hashlib.sha256(), re.compile(rf"{re.escape(split)}\d*\..*\.(bin|idx)")
+    digest, name = hashlib.sha256(), re.compile(rf"{re.escape(split)}\..*\.(bin|idx)")
     for folder in filter(Path.is_dir, map(Path, utils.split_paths(data))):
         for path in sorted(each for each in folder.iterdir() if name.fullmatch(each.name)):
             with path.open("rb") as stream:

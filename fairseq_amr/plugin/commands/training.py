@@ -20,7 +20,7 @@ _REFUSED = {
     *("required_seq_len_multiple", "use_plasma_view", "plasma_path", "checkpoint_shard_count"),
     *("store_ema", "write_checkpoints_asynchronously", "localsgd_frequency", "cpu_offload"),
     *("no_reshard_after_forward", "fp32_reduce_scatter", "use_sharded_state"),
-    "not_fsdp_flatten_parameters",
+    *("not_fsdp_flatten_parameters", "combine_valid_subsets"),
 }
 _REFUSED_GROUPS = ("pipeline_", "ema_", "slowmo_")
 _ONLY_STOCK_ADAM = {"memory_efficient_fp16", "fp16_adam_stats", "use_old_adam"}

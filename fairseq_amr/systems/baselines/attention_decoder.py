@@ -27,7 +27,7 @@ class _State:
     coverage: Tensor  # (rows, nodes)
     length: int = 0
 
-    def reorder(self, rows: Tensor) -> None:
+    def reorder(self, rows: Tensor, *, same_graphs: bool = False) -> None:
         self.lstm = (self.lstm[0][rows], self.lstm[1][rows])
         self.context, self.coverage = self.context[rows], self.coverage[rows]
 

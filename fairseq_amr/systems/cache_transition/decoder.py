@@ -36,7 +36,7 @@ class _State:
     actions: LstmState = None
     words: LstmState = None
 
-    def reorder(self, rows: Tensor) -> None:
+    def reorder(self, rows: Tensor, *, same_graphs: bool = False) -> None:
         self.walks.reorder(rows)
         self.actions = self.actions and tuple(each[:, rows] for each in self.actions)
         self.words = self.words and tuple(each[:, rows] for each in self.words)

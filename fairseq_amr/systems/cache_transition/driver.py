@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import torch
 from torch import Tensor
 
 from fairseq_amr.errors import AmrError, InputError
@@ -27,7 +28,7 @@ from fairseq_amr.tokens.dictionary import EOS, GraphDictionary
 
 
 @dataclass(frozen=True, kw_only=True)
-class Run(Said):
+class SaidInPhrases(Said):
     phrases: list[tuple[Choice, list[int]]]  # each push, with the tokens that it says
 
 
@@ -80,7 +81,7 @@ class TransitionConstraints(Constraints):
             # The one push that is allowed gets the probability of them all: that the phrase ends.
             pushes = lprobs[:, :, self._words :]
             wanted = self._order[graphs].gather(1, pushed.clamp_max(self._order.size(1) - 1))
-            others = wanted[..., None] != wanted.new_tensor(range(self._words, self.size))
+            others = wanted[..., None] != torch.arange(self._words, self.size, device=ids.device)
             pushes.copy_(pushes.logsumexp(2, keepdim=True) + PENALTY * others)
         lprobs[:, :, EOS] += PENALTY * ((pushed > 0) & (step - pushed < self._options.fewest_words))
         return step - pushed
@@ -99,7 +100,7 @@ class TransitionDriver(CopyingDriver):
     def pairs(self, split: Split) -> TransitionPairs:
         return TransitionPairs(split, self.dictionary, self._cache_size)
 
-    def derivation(self, said: Run, seen: Traced) -> dict[str, Any]:
+    def derivation(self, said: SaidInPhrases, seen: Traced) -> dict[str, Any]:
         assert said.part is not None
         phrases = [(choice, self.dictionary.sentence(ids)) for choice, ids in said.phrases]
         nodes = said.part.graph.nodes
@@ -111,7 +112,7 @@ class TransitionDriver(CopyingDriver):
         shared = (self.dictionary, words, limits, options)
         return TransitionConstraints(batch, self._cache_size, *shared)
 
-    def _spelled(self, ids: list[int], batch: Batch, graph: int) -> Run:
+    def _spelled(self, ids: list[int], batch: Batch, graph: int) -> SaidInPhrases:
         first = self.dictionary.num_words + batch.source["num_slots"]
         indexed = batch.examples[graph].graph
         phrases: list[tuple[Choice, list[int]]] = []
@@ -121,4 +122,4 @@ class TransitionDriver(CopyingDriver):
             elif phrases:
                 phrases[-1][1].extend(self._tokens([each], indexed))
         said = self._said(self._tokens([each for each in ids if each < first], indexed))
-        return Run(**vars(said), phrases=phrases)
+        return SaidInPhrases(**vars(said), phrases=phrases)

@@ -7,7 +7,7 @@ the beam. It is small, or all labels would come first and the grammar be dropped
 Closing the sentence while something is owed costs more, at its full stop and not just at its end,
 so what is missing has to go inside it.
 
-Nothing is kept between steps: what has been said is counted from the words.
+Nothing is kept between steps, and no tensor is read on the host: what has been said is counted.
 """
 
 from collections.abc import Sequence
@@ -60,7 +60,7 @@ class Guide:
         copy_ids: Tensor,
         size: int,
     ) -> None:
-        self._weights, self._eos = weights, EOS
+        self._weights = weights
         pad, device = PAD, copy_ids.device
         found = [
             demands_of(graph, ids, vocabulary)
@@ -84,7 +84,8 @@ class Guide:
         is_fact = torch.zeros(size, dtype=torch.bool, device=device)
         is_fact[vocabulary.facts] = True
         self._invention = weights.invention * (is_fact & (self._column_of == 0))  # (graphs, ids)
-        self._stops = vocabulary.ids_of(joiner + stop for joiner in ("", JOINER) for stop in STOPS)
+        stops = vocabulary.ids_of(joiner + stop for joiner in ("", JOINER) for stop in STOPS)
+        self._stops = copy_ids.new_tensor(stops)
         one_sentence = [graph.nodes[0].label != "multi-sentence" for graph in graphs]
         self._one_sentence = torch.tensor(one_sentence, device=device)
 
@@ -109,9 +110,8 @@ class Guide:
 
         gains = rewards * (said < owed) + stall * (said < mentions)
         gains -= self._weights.repeat * ((said >= mentions) & (owed > 0))
-        if stall.any():
+        if words.size(1) > self._weights.stalls[0][0]:
             lprobs -= stall
-            lprobs[:, :, [self._eos, *self._stops]] += stall
         members, ids = (
             table[graphs, None].expand(-1, beam, -1) for table in (self._columns, self._ids)
         )
@@ -125,25 +125,23 @@ class Guide:
         for period in range(1, min(_LONGEST_PERIOD, words.size(1) // 3) + 1):
             recent = words[:, 1 - 3 * period :].view(size, beam, -1)
             circling = (recent[:, :, period:] == recent[:, :, :-period]).all(2, keepdim=True)
-            if circling.any():  # the next word would finish a third round
-                wanted = (said < mentions).gather(2, columns[:, :, -period, None])
-                cost = -self._weights.invention * (circling & ~wanted)
-                lprobs.scatter_add_(2, recent[:, :, -period, None], cost.to(lprobs))
+            wanted = (said < mentions).gather(2, columns[:, :, -period, None])
+            cost = -self._weights.invention * (circling & ~wanted)  # it would end a third round
+            lprobs.scatter_add_(2, recent[:, :, -period, None], cost.to(lprobs))
 
         if words.size(1) > 1 and self._sequels.size(1):
             self._keep_names_whole(lprobs, words.view(size, beam, -1), self._sequels[graphs, None])
 
         debt = self._weights.closing * ((owed - said).clamp_min(0) * rewards).sum(2)
-        lprobs[:, :, self._eos] -= debt
-        lprobs[:, :, self._stops] -= (debt * self._one_sentence[graphs, None])[..., None]
+        lprobs[:, :, EOS] += stall[..., 0] - debt
+        lprobs[:, :, self._stops] += stall - (debt * self._one_sentence[graphs, None])[..., None]
 
     def _keep_names_whole(self, lprobs: Tensor, words: Tensor, sequels: Tensor) -> None:
         before, last, sequel = sequels.unbind(3)  # (graphs, 1, most)
         due = (last == words[..., -1:]) & ((before == ANY_WORD) | (before == words[..., -2:-1]))
-        if (inside := due.any(2)).any():
-            right = lprobs.new_zeros(int(inside.sum()), lprobs.size(2))
-            right.scatter_reduce_(1, sequel.expand_as(due)[inside], due[inside].to(right), "amax")
-            lprobs[inside] -= self._weights.breach * (1 - right)
+        right = lprobs.gather(2, sequel := sequel.expand_as(due)).masked_fill_(~due, -torch.inf)
+        lprobs -= self._weights.breach * due.any(2, keepdim=True)
+        lprobs.scatter_reduce_(2, sequel, right, "amax")
 
 
 def _counts(columns: Tensor, classes: int) -> Tensor:

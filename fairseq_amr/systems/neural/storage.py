@@ -25,7 +25,7 @@ _VECTORS = "encoder_embed_path"  # means nothing on another machine
 
 
 @dataclass(frozen=True, kw_only=True)
-class Search:
+class DefaultSearch:
     beam: int = 6  # as in the paper
     lenpen: float = 1.0
 
@@ -43,7 +43,7 @@ class StoredModel:
     options: dict[str, Any]
     dictionary: GraphDictionary
     weights: dict[str, Tensor]
-    search: Search = field(default_factory=Search)
+    search: DefaultSearch = field(default_factory=DefaultSearch)
 
     def build(self) -> Network:
         try:
@@ -84,7 +84,7 @@ def read_members(path: Path) -> list[StoredModel]:
 
 
 def export(
-    members: Sequence[StoredModel], search: Search, folder: Path, *, half: bool = False
+    members: Sequence[StoredModel], search: DefaultSearch, folder: Path, *, half: bool = False
 ) -> None:
     """Several members make an ensemble, which averages their probabilities."""
     first = members[0]
@@ -137,7 +137,7 @@ def _read_folder(folder: Path) -> list[StoredModel]:
         options=_completed(manifest.options, network_of(manifest.system)),
         dictionary=GraphDictionary.from_text(dictionary, folder / DICTIONARY_FILE),
         weights={},
-        search=Search(**manifest.search),
+        search=DefaultSearch(**manifest.search),
     )
     further = takewhile(manifest.files.__contains__, map(_weights_file, count(2)))
     return [

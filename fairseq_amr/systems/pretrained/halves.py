@@ -1,4 +1,4 @@
-"""A pretrained model's two halves, as fairseq's encoder and decoder."""
+"""A pretrained model's two halves: its encoder and its decoder."""
 
 import torch
 import torch.nn.functional as F
