@@ -33,8 +33,7 @@ class Decoding:
 
     def next_scores(self, ids: Tensor) -> Tensor:
         """(rows, length) -> (rows, ids)"""
-        scores = self._decoder(ids, self._memory, self._state)[:, -1]
-        return scores if self._decoder.sums_to_one else scores.log_softmax(1)
+        return self._decoder(ids, self._memory, self._state)[:, -1]
 
     def reorder(self, rows: Tensor, *, same_graphs: bool) -> None:
         """Go on from these rows. Those of a graph stay together."""
@@ -61,7 +60,8 @@ def beam_search(
     ids = graphs.new_full((len(live), 1), EOS)  # (rows, step + 1)
     so_far = None  # (graphs, beam)
     for step in range(constraints.steps + 1):
-        lprobs = mean_probability([member.next_scores(ids) for member in members])
+        # A decoder may offer a label in place of `<unk>`, and then it does not sum to 1.
+        lprobs = mean_probability([member.next_scores(ids).log_softmax(1) for member in members])
         lprobs[:, PAD] = -torch.inf
         if step < options.fewest_words:
             lprobs[:, EOS] = -torch.inf

@@ -40,8 +40,6 @@ class Encoder(nn.Module):
 
 
 class Decoder(nn.Module):
-    sums_to_one = True  # or else a search has to normalise what it gives
-
     def __init__(self, dictionary: GraphDictionary) -> None:
         super().__init__()
         self.dictionary = dictionary

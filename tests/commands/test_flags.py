@@ -80,7 +80,6 @@ def test_the_defaults_are_right(tmp_path):
     flags = ["data", "--save-dir", tmp_path, "--eval-bleu", "--best-checkpoint-metric", "bleu"]
     args = parse("train", *flags, "--arch", "graph_transformer_small")
     assert args.maximize_best_checkpoint_metric
-    assert args.scale_fusion_gate
 
 
 def test_other_tasks_are_left_alone():

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import fields
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -24,7 +25,7 @@ def settings_of(name, size):
     arguments = ["data", "--task", "amr_graph", "--arch", system, *flags]
     args = options.parse_args_and_arch(options.get_training_parser(), arguments)
     kind = ARCH_MODEL_REGISTRY[system]
-    values = {each.name: getattr(args, each.name, None) for each in kind.options()}
+    values = {each.name: getattr(args, each.name, None) for each in fields(kind.config_type)}
     config = kind.config_type(**{key: value for key, value in values.items() if value is not None})
     return config, args.seed
 

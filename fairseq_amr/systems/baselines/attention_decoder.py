@@ -46,7 +46,6 @@ class AttentionDecoder(Decoder):
     ) -> None:
         super().__init__(dictionary)
         self.replaces_unk = copying == "unk"
-        self.sums_to_one = not self.replaces_unk
         self.embedding = embedding
         self.dropout = Dropout(dropout)
         self.lstm = nn.LSTMCell(2 * dim, dim)
