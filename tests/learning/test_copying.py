@@ -57,7 +57,7 @@ def test_unseen_names_are_copied_exactly(vocabulary, architecture, write, tmp_pa
     data = binarize(tmp_path / "corpus", tmp_path, *vocabulary)
     # Without --copy-feedback, a narrower model cannot fit even the training sentences.
     flags = ["--arch", architecture, "--encoder-embed-dim", 64, "--model-dim", 64]
-    flags += ["--decoder-layers", 2, "--dropout", 0.1, "--lr", 1e-3, "--max-epoch", 8]
+    flags += ["--decoder-layers", 2, "--dropout", 0.1, "--lr", 1e-3, "--max-epoch", 10]
     train(data, tmp_path, *TINY, *flags)
     sentences = field(generate(data, tmp_path / "checkpoint_best.pt", "--beam", 6), "D")
 
