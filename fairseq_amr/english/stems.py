@@ -21,9 +21,12 @@ def stem_classes(words: Sequence[str], key: Callable[[str], str] | None = None) 
 @lru_cache(maxsize=REMEMBERED_WORDS)
 def stem(word: str) -> str:
     """The stem of a lower-case word."""
+    return _stemmer().stemWord(likely_lemma(word))
+
+
+def likely_lemma(word: str) -> str:
     known = _lemmas_by_tag(word)  # for irregular forms, which a stemmer does not know
-    lemma, *_ = known.get("VERB") or known.get("NOUN") or known.get("ADJ") or (word,)
-    return _stemmer().stemWord(lemma)
+    return (known.get("VERB") or known.get("NOUN") or known.get("ADJ") or (word,))[0]
 
 
 def lemmas(word: str) -> frozenset[str]:

@@ -5,6 +5,7 @@
 [0, 1, 2, 2, 0, 1]
 """
 
+from collections.abc import Callable
 from functools import lru_cache
 
 from fairseq_amr.english.escape import JOINER
@@ -25,11 +26,11 @@ _CONCEPTS = {word: concept for concept, words in reversed(SURE.items()) for word
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)
-def class_of(token: str) -> str:
+def class_of(token: str, reduce: Callable[[str], str] = stem) -> str:
     """The stem, or for a word of grammar, that of the concept which it says."""
     if placeholder := Placeholder.parse(token):
         return placeholder.label
     word = token.lower()
     if token in (OPPOSITE, "'t") or NEGATOR.search(word):
         return NEGATION
-    return stem(_CONCEPTS.get(word.strip(JOINER), word))
+    return reduce(_CONCEPTS.get(word.strip(JOINER), word))

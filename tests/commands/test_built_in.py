@@ -7,6 +7,8 @@ from support.commands import ROOT
 
 import fairseq_amr
 from fairseq_amr.model_folder import locate_model
+from fairseq_amr.systems.neural.demands import WordClasses
+from fairseq_amr.tokens.word_classes import class_of
 
 EVERYDAY = ROOT / "recipes" / "demo" / "everyday.amr"
 ODD_NAME = '(v / visit-01 :ARG0 (i / i) :ARG1 (c / city :name (n / name :op1 "Łęknowo")))'
@@ -40,3 +42,10 @@ def test_each_is_small_and_has_a_card(name, megabytes):
 def test_a_mistyped_name_is_told_the_right_ones():
     with pytest.raises(fairseq_amr.ModelError, match="built-in models are default and best"):
         fairseq_amr.load("bset")
+
+
+def test_words_are_found_by_their_class_though_they_are_stemmed_late():
+    dictionary = fairseq_amr.load()._system.driver.dictionary
+    classes, words = WordClasses(dictionary), dictionary.symbols[: dictionary.num_words]
+    lost = [w for n, w in enumerate(words) if n not in classes.members(class_of(w))]
+    assert [word for word in lost if not word.startswith("<")] == ["-"]

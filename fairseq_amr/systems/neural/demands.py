@@ -5,11 +5,13 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
+from threading import Lock
 from typing import NamedTuple
 
 from fairseq_amr.english.derivation import is_opposite
 from fairseq_amr.english.escape import JOINER, escape
 from fairseq_amr.english.negation import negated_base
+from fairseq_amr.english.stems import likely_lemma
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import FEATURE_ROLES, is_structure
 from fairseq_amr.grounding.content import Item
@@ -29,14 +31,18 @@ class WordClasses:
 
     def __init__(self, dictionary: GraphDictionary) -> None:
         self.dictionary = dictionary
-        self.members: dict[str, list[int]] = defaultdict(list)
+        # Stemming every word would delay the first sentence, and a stem keeps its first letter.
+        self._by_initial: dict[str, list[int]] = defaultdict(list)
+        self._members: dict[str, list[int]] = defaultdict(list)
+        self._sorting = Lock()
         self.opposites: dict[str, list[int]] = defaultdict(list)  # "unhappy", under "happy"
         self.facts: list[int] = []  # names, numbers and negations
         self.number_words: list[int] = []
         for index in range(dictionary.nspecial, dictionary.num_words):
             if (word := dictionary.symbols[index]).startswith("<") or word == NEGATION:
                 continue  # a hyphen negates nothing
-            self.members[name := class_of(word)].append(index)
+            name = class_of(word, likely_lemma)
+            self._by_initial[name.lstrip("'")[:1]].append(index)
             if (base := negated_base(word)) and is_opposite(word):
                 self.opposites[class_of(base)].append(index)
             if is_number := word.isalpha() and name.isdigit() and name != "1":
@@ -45,6 +51,12 @@ class WordClasses:
             is_name = dictionary.pieces is None and _NAME_OR_NUMBER.fullmatch(word)
             if name == NEGATION or is_name or is_number:
                 self.facts.append(index)
+
+    def members(self, name: str) -> list[int]:
+        with self._sorting:
+            for index in self._by_initial.pop(name.lstrip("'")[:1], ()):
+                self._members[class_of(self.dictionary.symbols[index])].append(index)
+        return self._members.get(name, [])
 
     def ids_of(self, words: Iterable[str]) -> list[int]:
         known = (self.dictionary.indices.get(word) for word in words)
@@ -86,7 +98,7 @@ def demands_of(graph: Graph, copy_ids: list[int], vocabulary: WordClasses) -> De
         if item.kind == "negation":  # UMR's has another label
             classes[nodes[0]] = NEGATION
 
-    owners = {index: name for name in classes for index in vocabulary.members.get(name, ())}
+    owners = {index: name for name in classes for index in vocabulary.members(name)}
     owed: dict[str, list[float | None]] = defaultdict(list)  # insistence, or None if essential
     opposed = {class_of(item.text) for item, _ in content if item.kind == "negation"}
     for item, nodes in content:
