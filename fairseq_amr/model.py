@@ -134,11 +134,7 @@ class Model:
             from tqdm import tqdm
 
             said = tqdm(said, total=len(plans), unit="graph")
-        # The best sentence of each part, with the alternatives for the last.
-        results = {
-            index: [self._joined([*(best for best, *_ in opening), last]) for last in endings]
-            for index, (*opening, endings) in said
-        }
+        results = {index: list(map(self._joined, wordings)) for index, wordings in said}
         return [results[index] for index in range(len(plans))]
 
     def _joined(self, parts: list[Proposal]) -> Hypothesis:

@@ -78,6 +78,10 @@ def read_lines(path: str | Path) -> Iterator[str]:
             yield line
 
 
+def count_lines(path: Path) -> int:
+    return sum(1 for _ in read_lines(path))
+
+
 @contextmanager
 def staged(path: Path) -> Iterator[Path]:
     """A temporary path for a file or folder, which becomes `path` if the block ends well.

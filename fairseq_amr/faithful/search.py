@@ -20,6 +20,7 @@ from fairseq_amr.grounding.report import report_on
 _MOST_NODES_RETRIED, _MOST_FOR_A_SLIGHT_FAULT = 300, 25
 
 Ranking = list[Proposal]  # best first
+Wording = list[Proposal]  # one for each part of a graph
 
 
 class SentenceSearch:
@@ -30,9 +31,13 @@ class SentenceSearch:
         """Make the parts that a graph is said in. Raises InputError if one cannot fit the model."""
         return plan(graph, self._system.fits, freely=self._request.faithful)
 
-    def __call__(self, plans: Sequence[list[Traced]]) -> Iterator[tuple[int, list[Ranking]]]:
-        """Yield each graph's index with a ranking for each of its parts, as soon as it is done."""
-        return InParts(self._reported, self._count_faults)(plans)
+    def __call__(self, plans: Sequence[list[Traced]]) -> Iterator[tuple[int, list[Wording]]]:
+        """Yield each graph's index with its wordings, best first, as soon as it is done.
+
+        They have the best sentence of each part, and differ in the last.
+        """
+        for index, (*opening, endings) in InParts(self._reported, self._count_faults)(plans):
+            yield index, [[*(best for best, *_ in opening), last] for last in endings]
 
     def _reported(self, parts: Sequence[Traced]) -> Iterator[tuple[int, Ranking]]:
         graphs = [self._system.as_seen(part.graph) for part in parts]
@@ -55,16 +60,19 @@ class SentenceSearch:
     def _faithful(self, graphs: list[Graph]) -> Iterator[tuple[int, Ranking]]:
         system = self._system
         pending: dict[int, Ranking] = {index: [] for index in range(len(graphs))}
+        judges: dict[int, Judge] = {}  # of the graphs that are tried again
         for attempt in system.attempts:
             indices = list(pending)
             for place, found in system.propose(
                 [graphs[n] for n in indices], self._request, attempt
             ):
                 index = indices[place]
-                judge = Judge(graphs[index], system.insistence)
+                judge = judges.pop(index, None) or Judge(graphs[index], system.insistence)
                 pending[index] = ranking = self._ranked(pending[index], found, judge)
                 if attempt is system.attempts[-1] or not _deserves_retry(graphs[index], ranking[0]):
                     yield index, pending.pop(index)
+                else:
+                    judges[index] = judge
             if not pending:
                 break
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
-from fairseq_amr.corpus.files import read_lines
+from fairseq_amr.corpus.files import count_lines
 from fairseq_amr.corpus.prepare import GRAPH
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.corpus.vocabulary import extend_dictionary
@@ -52,7 +52,7 @@ class FineTuning:
         data = self._binarized(text)
         before = self._score("before", job.model)
         self._steps.report(f"dev {self._metric} before: {before}")
-        checkpoint = self._trained(data, sum(1 for _ in read_lines(text / f"train.{GRAPH}")))
+        checkpoint = self._trained(data, count_lines(text / f"train.{GRAPH}"))
         export([read_model(checkpoint)], self._start.search, job.out)
         return Outcome(self._metric, before, self._score("after", job.out))
 

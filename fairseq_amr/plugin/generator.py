@@ -118,10 +118,7 @@ class StockGenerator:
             except InputError as error:
                 raise InputError(error.cause, "the prepared graphs", example.id + 1) from None
         said: Any = dict(search(plans))
-        return [
-            [self._joined([*(best for best, *_ in opening), last]) for last in endings]
-            for *opening, endings in map(said.get, range(len(plans)))
-        ]
+        return [list(map(self._joined, said[index])) for index in range(len(plans))]
 
     def _joined(self, parts: list[Said]) -> Said:
         """Put a full stop in place of each `</s>` but the last, unless its sentence has one."""

@@ -15,14 +15,13 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
-from fairseq_amr.corpus.files import read_lines, write_text
+from fairseq_amr.corpus.files import count_lines, read_lines, write_text
 from fairseq_amr.corpus.prepare import ALIGN, GRAPH, TEXT
 from fairseq_amr.errors import InputError
 from fairseq_amr.pipeline import TRAIN_FLAGS, Steps
 from fairseq_amr.self_training.sentences import HeldOut, usable_sentences
 from fairseq_amr.self_training.silver import (
     choose_pairs,
-    count_lines,
     in_parts,
     parse_sample,
     sample,

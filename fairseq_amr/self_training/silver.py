@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from fairseq_amr.corpus.files import read_lines, write_text
+from fairseq_amr.corpus.files import count_lines, read_lines, write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError
 from fairseq_amr.grounding.agreement import agree
@@ -30,10 +30,6 @@ def in_parts(items: Iterable[_T], size: int) -> Iterator[Iterator[_T]]:
     """Split items into parts of `size`. Each part has to be used up before the next is taken."""
     pending = iter(items)
     return (chain([first], islice(pending, size - 1)) for first in pending)
-
-
-def count_lines(path: Path) -> int:
-    return sum(1 for _ in read_lines(path))
 
 
 def parse_sample(model: Path, sentences: Path, size: int | None, seed: int, out: Path) -> None:

@@ -11,7 +11,6 @@ from fairseq_amr import __version__
 from fairseq_amr.corpus.files import staged
 from fairseq_amr.errors import AmrError, ModelError
 from fairseq_amr.model_folder import check_replaceable
-from fairseq_amr.pipeline import TRAIN_FLAGS
 from fairseq_amr.systems.table import STATISTICAL
 from stages.challenge import challenge_scores
 from stages.folder import FAIRSEQ_AMR, WorkFolder, report
@@ -26,8 +25,6 @@ _PREPARE_FLAGS = {
     "seq2seq_anon": ["--anonymize"],
     "graph_transformer_faithful": ["--inflect"],
 }
-# As `self-train` starts its generator's flags. Every second epoch is on gold.
-_SILVER_FLAGS = f"{TRAIN_FLAGS} --log-format simple --optimizer adam --validate-interval 2"
 _COUNT_GPUS = "import torch; print(torch.cuda.device_count())"
 
 
@@ -93,7 +90,7 @@ class Recipe:
         turns = [gold]
         if settings.self_train_flags:
             turns = [each for shard in sorted(gold.glob("silver-*")) for each in (shard, gold)]
-            flags = [*_SILVER_FLAGS.split(), *flags]
+            flags = ["--validate-interval", "2", *flags]  # every second epoch is on gold
         folder.link_train_log("checkpoints")
         saved = folder.train("checkpoints", turns, flags, *map(Path, settings.train_inputs))
         if saved != (best := saved.with_name("checkpoint_best.pt")):  # there was no validation

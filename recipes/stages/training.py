@@ -4,13 +4,11 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from fairseq_amr.corpus.files import read_lines
+from fairseq_amr.corpus.files import count_lines, read_lines
+from fairseq_amr.pipeline import TRAIN_FLAGS
 from stages.settings import Settings
 
-_COMMON = (
-    "--criterion copy_generator --optimizer adam --adam-betas (0.9,0.98) "
-    "--required-batch-size-multiple 1 --num-workers 0 --no-epoch-checkpoints --log-format simple"
-)
+_COMMON = f"{TRAIN_FLAGS} --optimizer adam --log-format simple"
 _BY_BLEU = '--eval-bleu --eval-bleu-args {"beam":1} --best-checkpoint-metric bleu'
 _RECURRENT = ("graph_lstm", "cache_transition", "seq2seq", "seq2seq_anon", "ggnn", "gcn_seq")
 _ONLY_IN_STOCK_ADAM = re.compile("--memory-efficient|--fp16-adam-stats|--use-old-adam")
@@ -35,7 +33,7 @@ def train_flags(
 
 def _updates(settings: Settings, text: Path) -> int:
     if settings.batches:
-        silver = sum(1 for path in text.glob("silver-*/train.text") for _ in read_lines(path))
+        silver = sum(map(count_lines, text.glob("silver-*/train.text")))
         return settings.epochs * (settings.batches + silver // _SILVER_PAIRS_IN_A_BATCH)
     words = sum(len(line.split()) for line in read_lines(text / "train.text"))
     # Padding takes about a sixth of a batch.

@@ -38,7 +38,7 @@ def settle_start(args: Namespace) -> None:
         refuse(
             (name for name in others if getattr(args, name, "")), "--init-model sets all weights"
         )
-    last = _with_suffix(Path(args.save_dir, args.restore_file), args)
+    last = _with_suffix(Path(args.save_dir, _LAST), args)
     if args.restore_file != _LAST:
         _resume(args, _with_suffix(Path(args.restore_file), args))
     elif last.exists() or args.continue_once:

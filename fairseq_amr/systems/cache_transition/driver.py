@@ -14,7 +14,6 @@ import torch
 from torch import Tensor
 
 from fairseq_amr.errors import AmrError, InputError
-from fairseq_amr.graph.draft import Traced
 from fairseq_amr.nn.constraints import PENALTY, Constraints, SearchOptions
 from fairseq_amr.nn.graph_batch import Batch, IndexedGraph
 from fairseq_amr.systems.cache_transition.derivation import describe_run
@@ -100,11 +99,12 @@ class TransitionDriver(CopyingDriver):
     def pairs(self, split: Split) -> TransitionPairs:
         return TransitionPairs(split, self.dictionary, self._cache_size)
 
-    def derivation(self, said: SaidInPhrases, seen: Traced) -> dict[str, Any]:
+    def derivation(self, said: SaidInPhrases) -> dict[str, Any]:
         assert said.part is not None
         phrases = [(choice, self.dictionary.sentence(ids)) for choice, ids in said.phrases]
         nodes = said.part.graph.nodes
         labels = {origin: nodes[node].label for origin, node in said.part.numbers().items()}
+        seen = said.part.then(self.dictionary.settings.relabelled)
         return describe_run(seen.then(self.readable), labels, phrases, self._cache_size)
 
     def _constraints(self, batch: Batch, limits: Tensor, options: SearchOptions) -> Constraints:

@@ -81,7 +81,7 @@ class Driver(ABC):
         """Tell whether the model can read all of a graph, whose labels are as it sees them."""
         return True
 
-    def derivation(self, said: Any, seen: Traced) -> dict[str, Any]:
+    def derivation(self, said: Any) -> dict[str, Any]:
         """Tell how a proposal came about, for `Hypothesis.derivation`."""
         return {}
 

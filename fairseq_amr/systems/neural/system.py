@@ -9,7 +9,6 @@ from typing import Any
 from fairseq_amr.errors import ModelError
 from fairseq_amr.faithful.rewording import unknown_roles
 from fairseq_amr.faithful.system import Attempt, Costs, Proposal, Request, System
-from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.nn.beam_search import beam_search
 from fairseq_amr.nn.constraints import SearchOptions
@@ -73,7 +72,6 @@ class NeuralSystem(System):
     def combined(self, parts: Sequence[Proposal]) -> tuple[float, dict[str, Any]]:
         derivation: dict[str, Any] = {}
         for each in parts:
-            part: Traced = each.part  # type: ignore[assignment]
-            own = self.driver.derivation(each, part.then(self._settings.relabelled))
+            own = self.driver.derivation(each)
             derivation = {key: derivation.get(key, []) + steps for key, steps in own.items()}
         return fmean(each.score for each in parts), derivation
