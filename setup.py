@@ -48,6 +48,7 @@ setup(
         "lemminflect>=0.2.3",
         "numpy>=1.23",
         "penman>=1.3,<2",
+        "pysbd>=0.3.4",
         "regex",
         "sacrebleu>=2.4,<3",
         "sacremoses>=0.1.1",
@@ -60,6 +61,7 @@ setup(
     extras_require={
         "benchmark": ["ctranslate2>=4.4", *PRETRAINED, *TRAIN],
         "meteor": ["nltk>=3.9"],
+        "parquet": ["pyarrow>=14.0.1"],  # before it, a file can run code (CVE-2023-47248)
         "plot": ["matplotlib>=3.7"],
         "pretrained": PRETRAINED,
         "serve": SERVE,
@@ -79,6 +81,7 @@ setup(
             "ortools>=9.10",
             "playwright>=1.45",
             "pooch>=1.8",  # for preprocess/, which the recipes run
+            "pyarrow>=14.0.1",
             "pytest>=8",
             "pytest-xdist",
             "ruff~=0.17.8",
