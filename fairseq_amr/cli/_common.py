@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import IO
 
 from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.fields import Fields
 from fairseq_amr.corpus.files import STANDARD_INPUT, write_text
 
 BAD_INPUT = 1
-FILES_HELP = "PENMAN, UMR, JSON or JSON Lines files, gzipped or not; folders of them; or -"
+FILES_HELP = "PENMAN, UMR, CSV, TSV, Parquet, JSON or MRP files; folders of them; or -"
 DEVICE_HELP = "cpu, cuda, cuda:1, ... (default: a GPU if there is one)"
 
 
@@ -41,6 +42,17 @@ def whole_number(least: int, most: int | None = None) -> Callable[[str], int]:
         return int(text)
 
     return parse
+
+
+def add_field_arguments(parser: argparse.ArgumentParser) -> None:
+    """Add the flags that `fields_of` reads."""
+    for kind, usual in (("graph", "amr, graph, ..."), ("sentence", "sentence, text, ...")):
+        about = f"the table column or JSON field with the {kind} (default: {usual})"
+        parser.add_argument(f"--{kind}-field", metavar="NAME", help=about)
+
+
+def fields_of(args: argparse.Namespace) -> Fields:
+    return Fields(graph=args.graph_field, sentence=args.sentence_field)
 
 
 def check_standard_input(paths: Iterable[str | None]) -> None:

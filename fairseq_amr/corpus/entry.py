@@ -3,6 +3,7 @@
 Finding entries is cheap and sequential; parsing them is slow and can be spread over processes.
 """
 
+from collections.abc import Mapping
 from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
@@ -24,6 +25,8 @@ class Entry:
     comments: tuple[str, ...]  # the comment lines above the graph, metadata included
     penman: str | None  # the graph as written, if it was written in PENMAN
     warnings: tuple[str, ...]
+    # Its row of a table or its JSON object, whole and in order. The values are those of JSON.
+    columns: Mapping[str, object] = field(default_factory=dict, hash=False)
 
     def blamed(self) -> AbstractContextManager[None]:
         return blamed(self.source, self.line)
@@ -41,6 +44,8 @@ class RawEntry:
     fault: InputError | None = None  # found while reading
     is_plain_text: bool = False  # neither a graph nor metadata, so an error
     holds_a_place: bool = True  # if broken, it still counts when outputs are lined up with inputs
+    columns: Mapping[str, object] = field(default_factory=dict)  # as in `Entry`
+    columns_vary: bool = False  # the next entry of the file may have others, as in JSON
 
     def parse(self) -> Entry:
         """Raises InputError, with file and line, if the entry is broken."""
@@ -70,4 +75,5 @@ class RawEntry:
             comments=tuple(self.comments),
             penman=None if self.simplified else text,
             warnings=tuple(locate(message, self.source, line) for line, message in remarks),
+            columns=self.columns,
         )
