@@ -9,6 +9,7 @@ MAX_BODY_BYTES = 2**20
 MAX_GRAPHS = 256
 MAX_GRAPH_CHARACTERS = 100_000  # checked before parsing, which is what makes a refusal quick
 MAX_GRAPH_SIZE = 500
+MAX_PARAPHRASES = 20
 MAX_WORK = 30_000  # the graphs' sizes times the beam
 USUAL_BEAM = 6  # stands for the model's own in that product
 MAX_WAITING_GRAPHS = 2_048  # of all requests together

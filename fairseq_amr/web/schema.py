@@ -10,26 +10,66 @@ from starlette.responses import JSONResponse
 
 from fairseq_amr.errors import AmrError, locate
 from fairseq_amr.limits import MAX_BEAM
+from fairseq_amr.web.limits import MAX_PARAPHRASES
 
 EXAMPLE = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"
+EXAMPLE_SENTENCE = "The boy wants to go."
 _Width = Annotated[int, Field(ge=1, le=MAX_BEAM)]
-
-
-class GenerateRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    graphs: list[str] = Field(
+_Graphs = Annotated[
+    list[str],
+    Field(
         description="Each is one PENMAN graph, with or without metadata.",
         examples=[[EXAMPLE]],
         fail_fast=True,
+    ),
+]
+
+
+class Timed(BaseModel):
+    """What the body of every public request has."""
+
+    model_config = ConfigDict(extra="forbid", strict=True)
+
+    timeout: float | None = Field(
+        None,
+        gt=0,
+        allow_inf_nan=False,
+        description="Seconds until the server gives up. By default, and at most, its `--timeout`.",
     )
+
+
+class GenerateRequest(Timed):
+    graphs: _Graphs
     model: str | None = Field(None, description="A name from /health. By default the first.")
     beam: _Width | None = Field(None, description="By default the one stored with the model.")
     nbest: _Width = Field(1, description="Hypotheses for each graph. A narrower beam is widened.")
+    tense: Literal["past", "present", "future"] | None = Field(
+        None, description="For each main clause that has no `:tense` of its own."
+    )
+    paraphrases: int = Field(
+        0,
+        ge=0,
+        le=MAX_PARAPHRASES,
+        description="Up to so many different wordings, each of which passes the check, in `nbest`.",
+    )
+    seed: int = Field(0, ge=0, lt=2**63, description="The same seed gives the same paraphrases.")
     faithful: bool = Field(True, description="False asks for the model's own, plain search.")
     strict: bool = Field(False, description="A sentence that is not faithful is an error.")
     keep_going: bool = Field(
         False, description="A graph's error goes in its result, and the other graphs are answered."
+    )
+
+
+class ParseRequest(Timed):
+    text: str = Field(
+        description="English, of any number of sentences.", examples=[EXAMPLE_SENTENCE]
+    )
+
+
+class VerifyRequest(Timed):
+    graphs: _Graphs
+    sentences: list[str] = Field(
+        description="One for each graph, in order.", examples=[[EXAMPLE_SENTENCE]], fail_fast=True
     )
 
 
@@ -68,13 +108,24 @@ class Addition(BaseModel):
     end: int
 
 
+class Doubt(BaseModel):
+    """An edge of the graph that the sentence may say otherwise."""
+
+    source: int
+    role: str
+    target: int
+    message: str
+
+
 class Report(BaseModel):
     """Nodes are numbered as `fairseq-amr check --json` lists them."""
 
-    faithful: bool = Field(description="Whether nothing is unsaid or added.")
+    faithful: bool = Field(description="Whether nothing is unsaid, added or doubted.")
     words: list[Word]
     unsaid: list[Unsaid]
     added: list[Addition]
+    doubted: list[Doubt] = []
+    checks: list[str] = Field([], description="The names of the checks that ran.")
 
 
 class ScoredSentence(BaseModel):
@@ -107,6 +158,19 @@ class GenerateResponse(BaseModel):
     model: str
     sentences: list[str] = Field(description="One for each graph, in order.")
     results: list[Result] = Field(description="One for each graph, in order.")
+
+
+class ParsedSentence(BaseModel):
+    sentence: str
+    graph: str = Field(description="In PENMAN, with the sentence as its `::snt`.")
+
+
+class ParseResponse(BaseModel):
+    graphs: list[ParsedSentence] = Field(description="One for each sentence of the text, in order.")
+
+
+class VerifyResponse(BaseModel):
+    reports: list[Report] = Field(description="One for each graph, in order.")
 
 
 class Health(BaseModel):

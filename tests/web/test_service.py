@@ -149,7 +149,7 @@ def test_strict_refuses_a_sentence_that_lacks_anything(client):
         (b'{"graphs": [], "beam": 0}', 422, "beam: "),
         (b'{"graphs": [], "beam": NaN}', 422, "beam: "),
         (b'{"graphs": [], "nbest": true}', 422, "nbest: "),
-        (b'{"graphs": [], "file": "a.amr"}', 422, "unknown option; there are graphs, model"),
+        (b'{"graphs": [], "file": "a.amr"}', 422, "unknown option; there are timeout, graphs, model"),
     ],
 )
 def test_a_bad_body_is_explained(client, body, status, cause):
