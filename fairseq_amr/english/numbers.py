@@ -51,6 +51,32 @@ def number_word(value: int, *, ordinal: bool = False) -> str:
     return (_ORDINALS if ordinal else _CARDINALS).split()[value]
 
 
+def in_words(value: int) -> str:
+    """Write out a number from 0 to 999,999.
+
+    >>> in_words(42), in_words(2500), in_words(105)
+    ('forty-two', 'two thousand five hundred', 'one hundred and five')
+    """
+    for scale in ("thousand", "hundred"):
+        if value >= _SCALES[scale]:
+            count, rest = divmod(value, _SCALES[scale])
+            tail = f"{' and' * (rest < 100)} {in_words(rest)}" if rest else ""
+            return f"{in_words(count)} {scale}{tail}"
+    if value <= 20:
+        return number_word(value)
+    return leading_word(value) + (f"-{number_word(value % 10)}" if value % 10 else "")
+
+
+def ordinal_in_words(value: int) -> str:
+    """Write out a rank from 0 to 999,999.
+
+    >>> ordinal_in_words(12), ordinal_in_words(21), ordinal_in_words(100)
+    ('twelfth', 'twenty-first', 'one hundredth')
+    """
+    ranks = dict(zip(CARDINALS, ORDINALS, strict=True))
+    return re.sub("[a-z]+$", lambda last: ranks.get(last[0], f"{last[0]}th"), in_words(value))
+
+
 def ordinal_in_digits(value: int | str) -> str:
     """
     >>> [ordinal_in_digits(value) for value in (1, 12, 23)]

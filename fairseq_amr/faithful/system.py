@@ -16,6 +16,8 @@ class Request(NamedTuple):
     beam: int | None = None  # None is the system's own
     batch_size: int | None = None
     faithful: bool = True
+    paraphrases: int = 0  # if not 0, up to so many different wordings take the place of the n-best
+    seed: int = 0  # of the paraphrases
 
 
 class Attempt(NamedTuple):
