@@ -41,6 +41,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="also write .align files: from an aligner trained on --train, or from the corpus's "
         "own ISI or JAMR alignments",
     )
+    parser.add_argument(
+        "--hints",
+        action="store_true",
+        help="give each training graph the :tense and :refer-number that its sentence shows",
+    )
     group = parser.add_argument_group("settings", argument_default=argparse.SUPPRESS)
     group.add_argument(
         "--lowercase", action="store_true", help="lower-cased, tokenised text, as in the paper"
@@ -98,6 +103,8 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--align cannot be combined with anonymisation, which removes nodes")
     if settings.inflect and (args.align or settings.anonymize or settings.keep_senses):
         raise UsageError("--inflect cannot be combined with --align, --anonymize or --keep-senses")
+    if args.hints and (args.align or not settings.canonical):
+        raise UsageError("--hints cannot be combined with --align or --as-written")
     counts = prepare(
         splits,
         args.out,
@@ -105,6 +112,7 @@ def run(args: argparse.Namespace) -> int:
         workers=args.workers,
         skip_broken=args.skip_broken,
         align=args.align,
+        hints=args.hints,
         report=lambda message: report(f"warning: {message}"),
     )
     for split, count in counts.items():

@@ -25,6 +25,7 @@ from fairseq_amr.english.escape import CAPITAL, JOINER, unescape
 from fairseq_amr.errors import InputError, locate
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line, encode_line
+from fairseq_amr.grounding.hints import hinted
 from fairseq_amr.tokens.anonymization.entities import anonymize
 from fairseq_amr.tokens.anonymization.spans import mark
 from fairseq_amr.tokens.settings import SETTINGS_FILE, Settings
@@ -40,7 +41,7 @@ _ALIGNED_AT_ONCE = 5_000
 
 
 class _Prepared(NamedTuple):
-    graph: str
+    graphs: list[str]  # one for each sentence, since hints follow the sentence
     sentences: list[str]
     warnings: Sequence[str]
     links: str = ""  # the corpus's own
@@ -54,6 +55,7 @@ def prepare(
     workers: int = 1,
     skip_broken: bool = False,
     align: Align | None = None,
+    hints: bool = False,
     report: Callable[[str], None],
 ) -> dict[str, int]:
     """Write `<split>.graph` and `<split>.text`, and return the number of lines of each split.
@@ -64,6 +66,9 @@ def prepare(
     With `align`, write `<split>.align` too: "auto" trains an aligner, and "corpus" takes the
     entries' own alignments. It cannot go with `settings.anonymize`, for which an aligner marks the
     entities in the sentences. An aligner learns from "train", or else from the first split.
+
+    With `hints`, each graph of "train" gets the tenses and numbers that its sentence shows. That
+    needs `settings.canonical`, and cannot go with `align`.
     """
     others = sorted(path for path in out.glob(f"*.{GRAPH}") if path.stem not in splits)
     if others and (out / SETTINGS_FILE).exists() and Settings.read(out) != settings:
@@ -83,7 +88,7 @@ def prepare(
                 spools[split] = outputs.enter_context(
                     tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n", dir=out)
                 )
-            work = partial(_prepare, settings, split, align)
+            work = partial(_prepare, settings, split, align, hints and split == "train")
             for result in _in_order(raw_entries(paths), work, workers):
                 if isinstance(result, InputError):
                     if not (skip_broken and split == "train"):
@@ -92,14 +97,14 @@ def prepare(
                     continue
                 for warning in result.warnings:
                     report(warning)
-                for sentence in result.sentences:
-                    output(split, GRAPH).write(result.graph + "\n")
+                for graph, sentence in zip(result.graphs, result.sentences, strict=True):
+                    output(split, GRAPH).write(graph + "\n")
                     if not settings.anonymize:
                         output(split, TEXT).write(sentence + "\n")
                     if align == "corpus":
                         output(split, ALIGN).write(result.links + "\n")
                     elif split in spools:
-                        spools[split].write(f"{result.graph}\t{sentence}\n")
+                        spools[split].write(f"{graph}\t{sentence}\n")
                     counts[split] += 1
             if not counts[split]:
                 raise InputError(f"no usable graphs in {', '.join(map(str, paths))}")
@@ -125,18 +130,20 @@ def _spooled(spool: IO[str]) -> Iterator[tuple[str, str]]:
 
 
 def _prepare(
-    settings: Settings, split: str, align: Align | None, chunk: list[RawEntry]
+    settings: Settings, split: str, align: Align | None, hints: bool, chunk: list[RawEntry]
 ) -> list[_Prepared | InputError]:
     results: list[_Prepared | InputError] = []
     for raw in chunk:
         try:
-            results.append(_prepare_entry(raw.parse(), settings, split, align))
+            results.append(_prepare_entry(raw.parse(), settings, split, align, hints))
         except InputError as error:
             results.append(error)
     return results
 
 
-def _prepare_entry(entry: Entry, settings: Settings, split: str, align: Align | None) -> _Prepared:
+def _prepare_entry(
+    entry: Entry, settings: Settings, split: str, align: Align | None, hints: bool
+) -> _Prepared:
     if not entry.sentences and split != "test":
         cause = f"the graph has no ::snt sentence, which --{split} needs"
         raise InputError(cause, entry.source, entry.line)
@@ -157,7 +164,12 @@ def _prepare_entry(entry: Entry, settings: Settings, split: str, align: Align | 
                 raise InputError("the entry has several sentences, but alignments fit only one")
             if align == "corpus" and tokens[0]:
                 links = _carried_line(entry, graph, normal.numbers(), Words.of(tokens[0]))
-    return _Prepared(" ".join(encode_line(graph)), list(map(" ".join, tokens)), warnings, links)
+    graphs = [graph] * len(tokens)
+    if hints:
+        with entry.blamed():
+            graphs = [settings.relabelled(hinted(entry.graph, each)).graph for each in sentences]
+    lines = [" ".join(encode_line(each)) for each in graphs]
+    return _Prepared(lines, list(map(" ".join, tokens)), warnings, links)
 
 
 def _in_order(

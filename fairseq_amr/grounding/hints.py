@@ -1,53 +1,60 @@
-"""Whether a sentence obeys a `:tense` or `:refer-number` hint, as far as its word forms show."""
+"""Derives a graph's hints from its sentence, for training and for amrlib's `use_tense`.
 
-from fairseq_amr.english.inflection import inflections
-from fairseq_amr.grounding.content import Item
+>>> from fairseq_amr.graph.line import decode_line, encode_line
+>>> graph = decode_line("( want-01 :ARG1 ( eat-01 :ARG1 ( fig ) ) :ARG0 ( she ) )".split())
+>>> print(*encode_line(hinted(graph, "She wanted to eat figs.")))
+( want-01 :ARG0 ( she ) :ARG1 ( eat-01 :ARG1 ( fig :refer-number plural ) ) :tense past )
+"""
+
+from collections.abc import Iterator
+
+from fairseq_amr.english import moses
+from fairseq_amr.graph.canonical import in_fixed_order
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.hints import NUMBER, TENSE, Hint, with_hints
+from fairseq_amr.graph.inventory import DATE_ROLES
 from fairseq_amr.grounding.evidence import Evidence
+from fairseq_amr.grounding.inflections import Inflections
+from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.report import nodes_of_words
 
-_AUXILIARIES = {
-    "future": "will won't wo 'll shall going gonna",
-    "past": "did didn't was wasn't were weren't had hadn't could couldn't would wouldn't used",
-    "present": "do don't does doesn't am 'm is isn't are aren't 're can can't cannot",
-}
-_TENSES = {word: tense for tense, words in _AUXILIARIES.items() for word in words.split()}
-_BEFORE_A_PARTICIPLE = {"be", "is", "are", "am", "'s", "'re", "being", "get", "gets", "will", "'ll"}
-_REACH = 5  # words from an auxiliary to its verb
+_LITERAL_ROLES = (DATE_ROLES - {":time"}) | {":unit", ":scale", ":quant"}
 
 
-def is_obeyed(evidence: Evidence, item: Item) -> bool:
-    """A hint fails only if every word of its node has a form that contradicts it."""
-    lemma = evidence.index.label(item.head).partition("-")[0]
-    places = [span.start for span in evidence.spans.get(item.head, ())]
-    if item.role == ":time":  # "tomorrow" goes with any form but a past
-        past = inflections(lemma).get("VBD", lemma)
-        return past == lemma or not all(_is_simple(evidence, n, past) for n in places or [-1])
-    shown = _tense if item.role == ":tense" else _number
-    forms = {shown(evidence, place, lemma) for place in places}
-    return not forms or not forms.isdisjoint({item.text, None})
+def hinted(graph: Graph, sentence: str) -> Graph:
+    """Return the canonical graph, with a hint wherever the sentence leaves no doubt of one."""
+    matcher = Matcher(graph)
+    evidence = matcher.match(moses.detokenize(sentence)).evidence
+    return in_fixed_order(with_hints(matcher.index.graph, shown_hints(evidence)).graph).graph
 
 
-def _is_simple(evidence: Evidence, place: int, form: str) -> bool:
-    before = {evidence.words[each] for each in range(place - _REACH, place)}
-    has_auxiliary = not before.isdisjoint(_BEFORE_A_PARTICIPLE)
-    return evidence.words[place] == form and not has_auxiliary
-
-
-def _tense(evidence: Evidence, place: int, lemma: str) -> str | None:
-    words, forms = evidence.words, inflections(lemma, "verb")
-    before = [words[each] for each in range(place - 1, place - 1 - _REACH, -1)]
-    if tense := next((_TENSES[word] for word in before if word in _TENSES), None):
-        return tense
-    if not {"has", "have", "'ve", "'s", "to"}.isdisjoint(before[:2]):
-        return None
-    is_past = words[place] == forms.get("VBD")
-    is_present = words[place] in (lemma, forms.get("VBZ"))
-    return None if is_past == is_present else "past" if is_past else "present"
-
-
-def _number(evidence: Evidence, place: int, lemma: str) -> str | None:
-    word, plural = evidence.words[place], inflections(lemma, "noun").get("NNS")
-    if word == "people":
-        return "plural" if lemma == "person" else None
-    if plural in (None, lemma):  # "sheep"
-        return None
-    return "singular" if word == lemma else "plural" if word == plural else None
+def shown_hints(evidence: Evidence) -> Iterator[Hint]:
+    """Yield the hints that a matched sentence shows."""
+    forms, concepts = Inflections(evidence), evidence.index.concepts
+    owners = nodes_of_words(evidence)
+    claimed: set[int] = set()  # the finite verbs that have a node
+    timed: set[int] = set()
+    counted: set[int] = set()
+    verbless = set(forms.main_clauses)
+    for node, concept in enumerate(concepts):
+        speaker = forms.speaker_of(node)
+        place = next((n for n in forms.places(node) if owners[n] == speaker), None)
+        if concept.constant or place is None or place in counted:
+            continue
+        reading = forms.tense(node, place)
+        if reading.finite >= 0:
+            verbless.discard(node)
+            claimed.add(reading.finite)
+        if reading.sure and place not in timed:
+            timed.add(place)
+            yield Hint(node, TENSE, reading.sure)
+        number = forms.number(node, place).sure
+        if number and concept.role not in _LITERAL_ROLES:
+            counted.add(place)
+            yield Hint(node, NUMBER, number)
+    # "The keys were on the table" has no node for its verb.
+    tenses = {each.sure for each in forms.copulas if each.finite not in claimed}
+    if len(verbless) == len(tenses) == 1 and (tense := tenses.pop()):
+        node = verbless.pop()
+        if evidence.index.child(node, ":mode") is None:
+            yield Hint(node, TENSE, tense)

@@ -19,10 +19,10 @@ from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.additions import Addition, additions, spare_words
 from fairseq_amr.grounding.content import Item, content_of
 from fairseq_amr.grounding.evidence import Evidence, GraphIndex, Span, in_turn
-from fairseq_amr.grounding.hints import is_obeyed
 from fairseq_amr.grounding.implied import is_implied
 from fairseq_amr.grounding.lexical import Names, record_concepts, record_guesses
 from fairseq_amr.grounding.negations import Negations
+from fairseq_amr.grounding.obedience import is_obeyed
 from fairseq_amr.grounding.quantities import Quantities, counted_by
 from fairseq_amr.grounding.relations import bound_spans, relation_spans
 from fairseq_amr.grounding.rules import LIKELY, SAME
