@@ -8,9 +8,19 @@ Importing the package imports neither torch nor fairseq.
 """
 
 from fairseq_amr.api import load
-from fairseq_amr.errors import AmrError, InputError, ModelError
-from fairseq_amr.model import Hypothesis, Model
+from fairseq_amr.errors import AmrError, InputError, ModelError, UnfaithfulError
+from fairseq_amr.model import Hypothesis, Model, validate
 from fairseq_amr.registration import register
 
-__all__ = ["AmrError", "Hypothesis", "InputError", "Model", "ModelError", "load", "register"]
+__all__ = [
+    "AmrError",
+    "Hypothesis",
+    "InputError",
+    "Model",
+    "ModelError",
+    "UnfaithfulError",
+    "load",
+    "register",
+    "validate",
+]
 __version__ = "0.1.0"

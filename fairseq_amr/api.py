@@ -9,6 +9,7 @@ from fairseq_amr._startup import share_cores
 from fairseq_amr.errors import ModelError
 from fairseq_amr.model import Model
 from fairseq_amr.model_folder import locate_model, read_manifest
+from fairseq_amr.streaming.origin import Origin
 from fairseq_amr.systems.table import NEURAL, STATISTICAL
 
 
@@ -30,14 +31,15 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
     if system in STATISTICAL:
         from fairseq_amr.systems.statistical.model import StatisticalSystem
 
-        return Model(StatisticalSystem(path))
+        return Model(StatisticalSystem(path), Origin.of(load, path, "cpu"))
     if system and system not in NEURAL:
         raise ModelError(f"{path}: unknown system {system!r}; a newer fairseq-amr may have it")
     share_cores()
+    origin = Origin.of(load, path, device)
     with _collector_paused():
         from fairseq_amr.systems.neural.system import NeuralSystem
 
-        return Model(NeuralSystem.load(path, device))
+        return Model(NeuralSystem.load(path, device), origin)
 
 
 @contextmanager

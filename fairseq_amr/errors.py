@@ -1,5 +1,8 @@
 """The errors that users are meant to read."""
 
+from collections.abc import Sequence
+from typing import Any
+
 
 def locate(message: str, source: str | None, line: int | None) -> str:
     """Put `file:line: ` before a message, in the form that editors can jump to."""
@@ -34,3 +37,17 @@ class InputError(AmrError, ValueError):
 
 class ModelError(AmrError):
     """A model folder, checkpoint or dictionary is damaged, foreign, too new or mismatched."""
+
+
+class UnfaithfulError(AmrError):
+    """A sentence is not faithful to its graph, and `strict` was asked for.
+
+    Attributes:
+        indices: the graphs whose sentences failed the check.
+        results: all that the call would have returned. A stream has yielded its results already.
+    """
+
+    def __init__(self, message: str, indices: Sequence[int] = ()) -> None:
+        super().__init__(message)
+        self.indices = list(indices)
+        self.results: list[Any] = []

@@ -10,3 +10,5 @@ MAX_ENTRY_CHARACTERS = 10_000_000  # also the longest line
 # In each cache of facts about words, since a server meets new ones for ever.
 REMEMBERED_WORDS = 10_000
 MAX_BEAM = 1000
+MAX_PARAPHRASES = 100
+MAX_SEED = 2**63 - 1
