@@ -53,6 +53,7 @@ def written(amount: Amount, notations: Sequence[Notation] = (Notation(),)) -> Wo
         for frame in amount.frames
         for notation in notations
         for ends in _ends(amount.numbers, notation)
+        if " " in frame or frame == "{}" or ends[0][-1].isdigit() or notation.is_sign
     )
 
 
@@ -62,8 +63,8 @@ def counts(amount: Amount) -> Wordings:
     >>> counts(Amount(("3",))), counts(Amount(("2/3",)))
     (('three', '3'), ('two-thirds', 'two thirds', '2/3'))
     """
-    if len(amount.numbers) == 1 and (shares := _shares(amount.numbers[0])):
-        return distinct(frame.format(share) for frame in amount.frames for share in shares)
+    if len(amount.numbers) == 1 and (parts := shares(amount.numbers[0])):
+        return distinct(frame.format(share) for frame in amount.frames for share in parts)
     return written(amount, [Notation(spelled=UP_TO_TWENTY)])
 
 
@@ -161,7 +162,8 @@ def _marked(number: str, notation: Notation) -> str:
 def _styles(numbers: Sequence[str], notation: Notation) -> list[str]:
     in_digits = ["scaled", "grouped", "digits"]
     if notation.is_sign:
-        return in_digits
+        is_glued = notation.pattern.startswith("{}") and not notation.pattern.startswith("{} ")
+        return in_digits[1:] if is_glued else in_digits  # no "5 millionkm"
     if all(Decimal(number) in notation.spelled for number in numbers):
         return ["words", *in_digits, "a", "halves", "minus"]
     return [*in_digits, "words", "a", "halves", "minus"]
@@ -201,7 +203,8 @@ def _in_millions(value: int) -> tuple[str, str]:
     return str(value), ""
 
 
-def _shares(number: str) -> Wordings:
+def shares(number: str) -> Wordings:
+    """List the wordings of a simple fraction such as 2/3."""
     fraction = _FRACTION.fullmatch(number)
     if not fraction or int(fraction[1]) >= int(fraction[2]):
         return ()

@@ -33,7 +33,7 @@ _LEGAL = {
     "era": "BCE?|AD|CE",
     "dayperiod": "morning|afternoon|evening|night",
     "time": _CLOCK.pattern,
-    "timezone": "[A-Z]{2,5}([+-][0-9:]{1,5})?",
+    "timezone": "[A-Z]{2,5}([+-][0-9:]{1,5})?|(Eastern|Central|Mountain|Pacific)( Time)?",
 }
 FIELDS = frozenset(_LEGAL)
 # The hours that a part of the day can have, on a clock of 12 hours or of 24.
@@ -176,12 +176,12 @@ def _times(fields: Fields, is_24_hour: bool) -> Wordings:
         found = _joined((f"{{}} {link} {{}}",), faces, (period,)) * (hour in _HOURS[period])
     elif seconds:
         found = digital
-    elif zone:
+    elif zone.isupper():
         found = (*digital[::-1], *_in_half_days(hour, minute))
     else:
         is_sure = is_24_hour or hour >= 12 or (hour, minute) == (0, 0)
         halves = _in_half_days(hour, minute)
-        found = (*halves, *digital) if is_sure else (*digital, *halves)
+        found = (*halves, *digital) if is_sure or zone else (*digital, *halves)
         found += _on_the_face(hour, minute)
     return _joined(("{} {}",), found, (zone,)) if zone else distinct(found)
 

@@ -28,6 +28,7 @@ _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 # These say a number if the graph has it, and otherwise do something else.
 _LOOSE = {"both": 2, "couple": 2, "pair": 2, "double": 2, "doubled": 2, "triple": 3, "tripled": 3}
 _LOOSE |= {"no": 0, "none": 0, "nothing": 0, "nil": 0, "other": 2, "fortnight": 2, "trio": 3}
+_CURRENCY_SIGNS = ("$", "€", "£", "¥")
 _HOURS = {"noon": 12, "midday": 12, "midnight": 0}
 _DIGITS = re.compile(r"([0-9][0-9.,]*)([^\W\d]*)")
 _CLOCK = re.compile(r"([0-9]{1,2})(?:[:.]([0-5][0-9])(?::[0-9]{2})?)?([ap]m)?")
@@ -75,9 +76,9 @@ def _in_digits(words: Words, start: int) -> Iterator[Numeral]:
         return
     if value % 10 == 0 and (suffix == "s" or words[end] == "'s"):
         yield Numeral(start, end, value, Form.PLURAL)
-    is_dash = words[start - 1] in ("-", "−") and words.touches(start)
-    if is_dash and not words.follows_word(start - 1):
-        value, start = -value, start - 1
+    dash = start - 1 - (words[start - 1] in _CURRENCY_SIGNS)  # "-$5"
+    if words[dash] in ("-", "−") and words.touches(dash + 1) and not words.follows_word(dash):
+        value, start = -value, dash
     if suffix in _SHORT_SCALES:
         yield Numeral(start, end, value * _SHORT_SCALES[suffix])
     while not suffix and (scale := _scale_at(words, end)):
@@ -105,15 +106,20 @@ def _in_words(words: Words, start: int) -> Iterator[Numeral]:
         yield Numeral(start, start + 1, Fraction(plural), Form.PLURAL)
     total = group = 0  # of "two thousand five hundred": 2000 and 500
     room, end, place = 100, start, start  # only a number below `room` may come next
+    last_scale = 0  # of those in `total`
+    before_and: Numeral | None = None
     while place < len(words):
         word = words[place]
         small = CARDINALS.get(word, ORDINALS.get(word))
         if small is not None and small < room and (small or end == start):
             group, room = group + small, 10 if small in range(20, 100, 10) else 0
         elif (scale := _scale_of(word, is_counted=end > start)) and (group or not total):
+            if before_and and (scale == last_scale or scale == 100 <= group):
+                yield before_and  # "between four hundred and six hundred"
+                return
             group, room = (group or 1) * scale, 100
             if scale >= 1000:
-                total, group = total + group, 0
+                total, group, last_scale = total + group, 0, scale
         else:
             break
         end = place = place + 1
@@ -121,6 +127,8 @@ def _in_words(words: Words, start: int) -> Iterator[Numeral]:
             yield Numeral(start, end, Fraction(total + group), Form.ORDINAL)
             return
         while words[place] == "-" or (words[place] in ("and", ",") and room == 100):
+            if words[place] == "and":
+                before_and = Numeral(start, end, Fraction(total + group))
             place += 1
     if end > start:
         yield Numeral(start, end, Fraction(total + group))

@@ -59,8 +59,16 @@ _REGULAR = word_set(
     """
 )
 _UNCHANGING = re.compile(".*(hertz|molar|siemens|lux)|gauss|horsepower|yen|yuan|won|baht|rand")
+_PER_TIME = re.compile(r"\bper (second|minute|hour)$")
 _COMPOUND = re.compile("((?:square|cubic|nautical|metric|fluid)-)?(.+?)(-(?:per|of)-[a-z0-9-]+)?")
 _TIME = word_set("second minute hour day week fortnight month year decade century")
+_LEADS = {
+    "1": "",
+    "0.5": "half ",
+    "1/2": "half ",
+    "1/4": "a quarter of ",
+    "3/4": "three quarters of ",
+}
 _CURRENCY_SIGNS = {"dollar": "$", "euro": "€", "pound": "£"}
 _DEGREES = {"celsius": "C", "fahrenheit": "F"}
 
@@ -77,12 +85,12 @@ def measures(amount: Amount, unit: str, spelled: Container[Decimal] = ()) -> Wor
     if (many := plural(unit)) is None:
         return ()
     one = _with_head(unit, _parts(unit)[1])
-    names = _spellings(one if amount.numbers[-1] == "1" else many)
-    notations = [Notation(f"{{}} {name}", spelled=spelled) for name in names]
-    notations += _abbreviated(_symbol(unit))
+    forms = _spellings(one if amount.numbers[-1] == "1" else many)
+    notations = [Notation(f"{{}} {name}", spelled=spelled) for name in forms]
+    notations += _abbreviated(symbol_of(unit))
     notations += [Notation(f"{{}}-{name}", spelled=spelled) for name in _spellings(one)]
     found = written(amount, notations)
-    lead = {("1",): "", ("0.5",): "half "}.get(amount.numbers)
+    lead = _LEADS.get(" ".join(amount.numbers))
     if lead is None:
         return found
     idioms = [
@@ -95,7 +103,8 @@ def money(amount: Amount, currency: str) -> Wordings:
     """List the wordings of a sum of money."""
     sign = _CURRENCY_SIGNS.get(currency)
     signed = written(amount, [Notation(f"{sign}{{}}", is_sign=True, places=2)]) if sign else ()
-    return distinct([*signed, *measures(amount, currency, UP_TO_TEN)])
+    named = (each for each in measures(amount, currency, UP_TO_TEN) if not each.endswith("lb"))
+    return distinct([*signed, *named])
 
 
 def percentages(amount: Amount) -> Wordings:
@@ -138,13 +147,18 @@ def plural(unit: str) -> str | None:
     return _with_head(unit, many)
 
 
-def symbols(unit: str) -> Wordings:
-    """List the abbreviations of a unit."""
-    symbol = _symbol(unit)
-    return distinct([symbol, symbol.replace("μ", "µ"), symbol.replace("μ", "u")]) if symbol else ()
+def names(unit: str) -> Wordings:
+    """List the ways to spell a unit out.
+
+    >>> names("meter-per-second")[:4]
+    ('meter per second', 'metre per second', 'meter a second', 'metre a second')
+    """
+    one = _with_head(unit, _parts(unit)[1])
+    return distinct([*_spellings(one), *_spellings(plural(unit) or one)])
 
 
-def _symbol(unit: str) -> str:
+def symbol_of(unit: str) -> str:
+    """Return the abbreviation of a unit, or "" if it has none."""
     above, per, below = unit.partition("-per-")
     if per and unit not in _SYMBOLS and above in _SYMBOLS and below in _SYMBOLS:
         return f"{_SYMBOLS[above]}/{_SYMBOLS[below]}"
@@ -170,4 +184,8 @@ def _with_head(unit: str, head: str) -> str:
 def _spellings(name: str) -> Wordings:
     """Add the British spelling, and "an hour" for "per hour"."""
     forms = [name, re.sub(r"(met|lit)er(?=s?\b)", r"\1re", name)]
-    return distinct([*forms, *(form.replace(" per hour", " an hour") for form in forms)])
+    return distinct([*forms, *(re.sub(_PER_TIME, _once_a, form) for form in forms)])
+
+
+def _once_a(rate: re.Match[str]) -> str:
+    return with_article(rate[1])

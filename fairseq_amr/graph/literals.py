@@ -46,6 +46,7 @@ _SPELLED = {
     "temporal-quantity": amounts.UP_TO_TWENTY_AND_TENS,
     **{f"{kind}-quantity": amounts.UP_TO_TEN for kind in ("distance", "mass", "volume", "area")},
 }
+_WITH_COMMAS = re.compile(r"-?[1-9][0-9]{0,2}(,[0-9]{3})+(\.[0-9]+)?")
 _ITEM = re.compile(":op[0-9]+")
 
 
@@ -140,7 +141,8 @@ class _Reader:
         return edges if len(edges) == count else []
 
     def _label(self, node: int) -> str:
-        return self._nodes[node].label
+        label = self._nodes[node].label
+        return label.replace(",", "") if _WITH_COMMAS.fullmatch(label) else label
 
     def _take(self, edges: Iterable[Edge | None]) -> list[int]:
         present = [edge for edge in edges if edge]
@@ -162,7 +164,8 @@ class _Reader:
         is_millions = role != ":mod" and re.fullmatch("[1-9][0-9]{1,9}00000", number)
         if role in (":quant", ":frequency") or is_small_item or is_millions:
             return self._bare(Amount((number,)), node)
-        return amounts.labels(number)
+        others = amounts.labels(number)
+        return others and amounts.distinct([self._nodes[node].label, *others])
 
     def _role(self, node: int) -> str:
         """Give the role of a number, or that of the range or the "about" that holds it."""
@@ -199,7 +202,7 @@ class _Reader:
         edge = self.branches(node).get(":value")
         if edge is None or not self._nodes[edge.target].constant:
             return ()
-        text = self._value(node, ":value")
+        (text,) = (self._nodes[each].label for each in self._take([edge]))
         if not text.strip():
             return ()
         is_quoted = self._label(node) == "string-entity" and '"' not in text

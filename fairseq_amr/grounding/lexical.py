@@ -5,10 +5,12 @@ and with its capital, or else by its adjective.
 """
 
 import re
+import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 
+from fairseq_amr.english import units
 from fairseq_amr.english.inflection import inflections, word_classes
 from fairseq_amr.english.negation import negated_base
 from fairseq_amr.english.sentence import Words, pieces, plain
@@ -42,7 +44,7 @@ def record_concepts(evidence: Evidence) -> None:
     for match in rules.matches(concepts, words, most_repeats=_MOST_REPEATS):
         concept = concepts[match.node]
         holds = _is_lexical(concept) and _holds(match, concept, words[match.start])
-        if holds and not _is_misplaced(evidence, match):
+        if holds and not (_is_misplaced(evidence, match) or _is_half_a_unit(evidence, match)):
             evidence.record([match.node], [Span(*match[1:])])
     for node, concept in enumerate(concepts):
         if _is_lexical(concept):
@@ -92,8 +94,39 @@ def _is_misplaced(evidence: Evidence, match: Match) -> bool:
     return is_bare_verb and words[start - 1] in _ARTICLES
 
 
+def _is_half_a_unit(evidence: Evidence, match: Match) -> bool:
+    """Tell whether a word stands for a unit whose other words are missing: "miles" for mph."""
+    label, _, role, _, _ = evidence.index.concepts[match.node]
+    if role != ":unit" or "-" not in label or match.end - match.start > 1:
+        return False
+    near = (evidence.words[match.start + step] for step in range(-2, 2 * label.count("-") + 3))
+    said = {stem(_american(form)) for word in near for form in (word, *lemmas(word))}
+    parts = (part for part in label.split("-") if part.isalpha() and part not in ("per", "of"))
+    is_glued = evidence.words[match.start].startswith(label.replace("-", ""))
+    return not (is_glued or said.issuperset(stem(_american(part)) for part in parts))
+
+
+def _units(evidence: Evidence, unit: str) -> Iterator[Span]:
+    """Find a unit in any spelling, or its symbol after a number. "mW" is not "MW"."""
+    words = evidence.words
+    yield from evidence.find(_unit_names(unit))
+    if symbol := units.symbol_of(unit):
+        for span in evidence.find([tuple(Words(symbol))]):
+            text = unicodedata.normalize("NFKC", words.surface(span.start, span.end))
+            is_exact = text.replace("L", "l").endswith(symbol) or words.sentence.islower()
+            if is_exact and any(n.start <= span.start <= n.end + 1 for n in evidence.numerals):
+                yield span
+
+
+@lru_cache(maxsize=REMEMBERED_WORDS)
+def _unit_names(unit: str) -> list[wordings.Phrase]:
+    return [tuple(Words(name)) for name in units.names(unit) if name.strip()]
+
+
 def _by_other_words(evidence: Evidence, concept: Concept) -> Iterator[Span]:
     yield from evidence.find_wording(wording_of(concept.text))
+    if concept.role == ":unit":
+        yield from _units(evidence, concept.text)
     if tag := {"more": "JJR", "most": "JJS"}.get(concept.text):
         for place, word in enumerate(evidence.words):
             if _is_degree(word, tag):

@@ -92,7 +92,8 @@ class Quantities:
 
     def _counts(self, item: Item, value: Fraction) -> Iterator[Span]:
         noun = counted_by(self._index, item)
-        if value == 1:  # first, so that it goes before a stray "one" or "once"
+        is_in_range = self._index.label(item.head) in ("value-interval", "between")
+        if value == 1 and not is_in_range:  # first, so that it goes before a stray "one" or "once"
             yield from self._implicit_one(item, noun)
         forms = [Form.CARDINAL, Form.LOOSE, *[Form.ORDINAL] * (noun is None)]
         holder = self._index.concepts[item.head]
@@ -253,7 +254,7 @@ class Quantities:
     def _is_in_numeric_date(self, span: Span) -> bool:
         words = self._words
         sides = ((span.start - 1, span.start - 2), (span.end, span.end + 1))
-        return any(words[mark] in ("/", "-") and words[other].isdigit() for mark, other in sides)
+        return any(words[mark] in ("/", "-", "–") and words[n].isdigit() for mark, n in sides)
 
     def _are_one_date(self, day: Span, month: Span) -> bool:
         """As in "June 3", "the 3rd of June" and "3 to 5 June"."""
