@@ -7,8 +7,9 @@ The names in `__all__` and the module `fairseq_amr.amrlib` are public; all else 
 Importing the package imports neither torch nor fairseq.
 """
 
-from fairseq_amr.api import load
+from fairseq_amr.api import load, parse, verify
 from fairseq_amr.errors import AmrError, InputError, ModelError, UnfaithfulError
+from fairseq_amr.grounding.report import Report
 from fairseq_amr.model import Hypothesis, Model, validate
 from fairseq_amr.registration import register
 
@@ -18,9 +19,12 @@ __all__ = [
     "InputError",
     "Model",
     "ModelError",
+    "Report",
     "UnfaithfulError",
     "load",
+    "parse",
     "register",
     "validate",
+    "verify",
 ]
 __version__ = "0.1.0"

@@ -52,6 +52,16 @@ def locate_model(name: str | os.PathLike[str] | None) -> Path:
     raise ModelError(f"{shown}: no such model folder or checkpoint; {hint}")
 
 
+def locate_parser(name: str | os.PathLike[str] | None) -> Path:
+    """None is the built-in parser. It has no name, so a folder called `parser` is the user's."""
+    if name is None:
+        return Path(__file__).with_name("builtin") / "parser"
+    if not (name in BUILT_IN or Path(name).expanduser().exists()):
+        cause = "no such model folder or checkpoint; name none to get the built-in parser"
+        raise ModelError(f"{os.fspath(name)}: {cause}")
+    return locate_model(name)
+
+
 def read_manifest(folder: Path) -> Manifest:
     path = folder / MANIFEST
     if not path.is_file():

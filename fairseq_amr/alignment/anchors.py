@@ -9,20 +9,19 @@ A node that no word says shares the word of a child, or else that of its parent.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
+from fairseq_amr.alignment.links import Link
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding.concepts import concepts_of
-from fairseq_amr.grounding.rules import LIKELY, PART, matches
+from fairseq_amr.grounding.rules import LIKELY, PART, SAME, matches
 
 _SHARED, _REPEATED, _A_WORD_AWAY = 0.25, 0.45, 0.01  # what each takes from a match's strength
 
 
 def anchors(graph: Graph, words: Sequence[str]) -> tuple[int, list[int]]:
     """Return the word of the root and of each edge's target. `words` must not be empty."""
-    offers: dict[int, dict[int, float]] = defaultdict(dict)
-    for node, start, _, strength in matches(concepts_of(graph), words):
-        offers[node][start] = max(strength, offers[node].get(start, 0))
+    offers = offers_of(graph, words)
     places = _said(graph, offers)
     _share(graph, places)
 
@@ -38,6 +37,24 @@ def anchors(graph: Graph, words: Sequence[str]) -> tuple[int, list[int]]:
         taken.add(place)
         of_edges.append(place)
     return places[0], of_edges
+
+
+def node_words(graph: Graph, words: Sequence[str], links: Iterable[Link] = ()) -> dict[int, int]:
+    """Return the word of each node. An aligner's links come before the rules' matches."""
+    offers = offers_of(graph, words)
+    for node, word in links:
+        offers[node][word] = offers[node].get(word, 0) + SAME
+    places = _said(graph, offers)
+    _share(graph, places)
+    return places
+
+
+def offers_of(graph: Graph, words: Sequence[str]) -> dict[int, dict[int, float]]:
+    """Return, for each node, the strength of each word that the rules match with it."""
+    offers: dict[int, dict[int, float]] = defaultdict(dict)
+    for node, start, _, strength in matches(concepts_of(graph), words):
+        offers[node][start] = max(strength, offers[node].get(start, 0))
+    return offers
 
 
 def _said(graph: Graph, offers: dict[int, dict[int, float]]) -> dict[int, int]:

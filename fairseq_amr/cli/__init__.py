@@ -28,6 +28,7 @@ from fairseq_amr.cli import (
     serve,
     train,
     user_dir,
+    verify,
 )
 from fairseq_amr.cli._common import BAD_INPUT, UsageError, report
 from fairseq_amr.cli._signals import Stopped, stoppable
@@ -35,6 +36,8 @@ from fairseq_amr.errors import AmrError
 
 _COMMANDS = (
     generate,
+    parse,
+    verify,
     serve,
     check,
     score,
@@ -43,7 +46,6 @@ _COMMANDS = (
     prepare,
     align,
     train,
-    parse,
     self_train,
     intersect,
     export,

@@ -35,6 +35,8 @@ from fairseq_amr.grounding.evidence import Evidence
 from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.grounding.rules import Match
 
+WORDS, RELATIONS = "words", "relations"  # the checks
+
 _LACKS = {
     "name": "the name {!r}",
     "number": "the number {}",
@@ -69,6 +71,15 @@ class Unsaid(NamedTuple):
     nodes: tuple[int, ...]
 
 
+class Doubt(NamedTuple):
+    """An edge of the graph that the sentence seems not to say. An inverse one is turned round."""
+
+    source: int
+    role: str
+    target: int
+    message: str
+
+
 @dataclass(frozen=True)
 class Report:
     """Nodes are numbered as `fairseq-amr check --json` lists them."""
@@ -76,18 +87,21 @@ class Report:
     words: tuple[Word, ...] = ()
     unsaid: tuple[Unsaid, ...] = ()
     added: tuple[Addition, ...] = ()
+    doubted: tuple[Doubt, ...] = ()  # the worst first
+    checks: tuple[str, ...] = (WORDS,)  # those that ran
 
     @property
     def faithful(self) -> bool:
-        """Tell whether nothing is missing, added or looping, as far as words can show."""
-        return not (self.unsaid or self.added)
+        """Tell whether nothing is missing, added or doubted, as far as the `checks` can show."""
+        return not (self.unsaid or self.added or self.doubted)
 
     def _complaint(self) -> str:
         """Say why it is not faithful."""
         lacks = _listed([_LACKS.get(u.kind, "{!r}").format(u.text) for u in self.unsaid])
         adds = _listed([_ADDS.get(a.kind, "{!r}").format(a.text) for a in self.added])
         faults = [f"lacks {lacks}"] * bool(lacks) + [f"adds {adds}"] * bool(adds)
-        return f"the sentence {'; it '.join(faults)}"
+        of_words = [f"the sentence {'; it '.join(faults)}"] * bool(faults)
+        return "; ".join([*of_words, *(each.message for each in self.doubted[:_MOST_NAMED])])
 
     def to_json(self) -> dict[str, object]:
         return {
@@ -95,6 +109,8 @@ class Report:
             "words": [word._asdict() for word in self.words],
             "unsaid": [each._asdict() for each in self.unsaid],
             "added": [each._asdict() for each in self.added],
+            "doubted": [each._asdict() for each in self.doubted],
+            "checks": list(self.checks),
         }
 
 
@@ -120,6 +136,8 @@ def joined(parts: Iterable[tuple[str, Report]]) -> Report:
     words: list[Word] = []
     unsaid: list[Unsaid] = []
     added: list[Addition] = []
+    doubted: list[Doubt] = []
+    checks: list[tuple[str, ...]] = []
     shift = 0
     for sentence, report in parts:
         words += (w._replace(start=w.start + shift, end=w.end + shift) for w in report.words)
@@ -127,8 +145,11 @@ def joined(parts: Iterable[tuple[str, Report]]) -> Report:
             words.append(Word(".", shift + len(sentence) - 1, shift + len(sentence), None))
         added += (a._replace(start=a.start + shift, end=a.end + shift) for a in report.added)
         unsaid += report.unsaid
+        doubted += report.doubted
+        checks.append(report.checks)
         shift += len(sentence) + bool(sentence)
-    return Report(tuple(words), tuple(dict.fromkeys(unsaid)), tuple(added))
+    of_all = min(checks, key=len, default=(WORDS,))
+    return Report(tuple(words), tuple(dict.fromkeys(unsaid)), tuple(added), tuple(doubted), of_all)
 
 
 def _listed(faults: list[str]) -> str:

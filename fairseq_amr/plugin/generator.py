@@ -50,7 +50,7 @@ class StockGenerator:
     ) -> None:
         """`args` has any of fairseq's flags for generation."""
         self._driver: Driver = networks[0].driver_type(networks)
-        self._faithful, self._parses = faithful, networks[0].system == "parser"
+        self._faithful, self._parses = faithful, self._driver.parses
         self._flags = flags = Namespace(**{k: getattr(args, k, v) for k, v in _DEFAULTS.items()})
         self._nbest = min(getattr(args, "nbest", flags.beam), flags.beam)
         self._refuse(self._driver.unsupported, networks[0].system)

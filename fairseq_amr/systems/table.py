@@ -34,7 +34,9 @@ NEURAL: Mapping[str, Row] = {
     "gcn_seq": Row("baselines.networks", "GcnSeq"),
     "pretrained": Row("pretrained.network", "Pretrained"),
     "parser": Row("parser.network", "Parser"),
+    "biaffine_parser": Row("parser.biaffine.network", "BiaffineParser"),
 }
+PARSERS = ("parser", "biaffine_parser")  # they read sentences, and all others graphs
 STATISTICAL: Mapping[str, Row] = {
     "phrase_based": Row("statistical.phrase_based.generator", "PhraseBased"),
     "snrg": Row("statistical.snrg.generator", "Snrg"),

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from fairseq_amr.systems.table import NEURAL, STATISTICAL
+from fairseq_amr.systems.table import NEURAL, PARSERS, STATISTICAL
 
-_GENERATORS = [name for name in NEURAL if name != "parser"]
+_GENERATORS = [name for name in NEURAL if name not in PARSERS]
 _GROUPS = {"neural": _GENERATORS, "all": [*_GENERATORS, *STATISTICAL]}
 
 
@@ -20,6 +20,7 @@ class Settings:
     examples: str
     corpus: list[str]
     prepare_flags: list[str]
+    data_flags: list[str]
     canonical: list[str]
     repeated: list[str]
     start_model: str

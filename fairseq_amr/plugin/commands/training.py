@@ -11,6 +11,7 @@ from fairseq_amr.errors import AmrError
 from fairseq_amr.plugin.commands.flags import refuse
 from fairseq_amr.plugin.commands.generating import SEARCH, check_search
 from fairseq_amr.plugin.commands.starting import settle_start
+from fairseq_amr.systems.table import PARSERS
 
 # Nearly all of this command's flags concern the optimizer, the schedule or the checkpoints, and
 # work with any model. These are the others.
@@ -55,7 +56,7 @@ def _settle_validation(args: Namespace, given: set[str]) -> None:
         refuse(given & {"eval_bleu_args", "faithful"}, "it needs --eval-bleu")
         if args.best_checkpoint_metric == "bleu":
             raise AmrError("--best-checkpoint-metric bleu needs --eval-bleu")
-    elif args.arch == "parser":
+    elif args.arch in PARSERS:
         raise AmrError("--eval-bleu is for generators; `fairseq-amr parse --score` scores a parser")
     if args.best_checkpoint_metric == "bleu":
         args.maximize_best_checkpoint_metric = True
@@ -79,7 +80,7 @@ def _check_criterion(args: Namespace) -> None:
             "use --criterion copy_generator, which has --label-smoothing"
         )
     if args.criterion == "cross_entropy":
-        if args.arch == "parser":
+        if args.arch in PARSERS:
             raise AmrError("the parser needs --criterion copy_generator")
         needing = (name for name in ("reconstruct_graph", "shortlist") if getattr(args, name, None))
         refuse(needing, "it needs --criterion copy_generator")

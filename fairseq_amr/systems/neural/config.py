@@ -20,7 +20,14 @@ _ONLY_FOR = {
     "inseparate_attention": ("graph_transformer",),
 }
 # These leave the meaning of a model's weights as it is.
-TRAINING_ONLY = ("dropout", "encoder_embed_path", "shortlist", "int8_base")
+TRAINING_ONLY = (
+    "state_cache",
+    "propbank_only",
+    "dropout",
+    "encoder_embed_path",
+    "shortlist",
+    "int8_base",
+)
 # What a stored model that lacks an option was trained with, where that is not its default.
 IF_NOT_STORED = {"scale_fusion_gate": False}
 

@@ -101,13 +101,13 @@ def words_of(sentence: str) -> list[Word]:
 
 
 def word_batch(tables: Sequence[Table], num_forms: int, pad: int) -> WordBatch:
-    table = _stacked(tables, pad)
+    table = stacked(tables, pad)
     known, forms, cues = table.tensor_split([2, 2 + num_forms], dim=2)
     return WordBatch(known=known, forms=forms, cues=cues)
 
 
 def move_batch(tables: Sequence[tuple[Table, Table]]) -> MoveBatch:
-    moves, trails = (_stacked(each, 0) for each in zip(*tables, strict=True))
+    moves, trails = (stacked(each, 0) for each in zip(*tables, strict=True))
     depths, words, labels, stems, kinds, roles, said = moves.unbind(2)
     return MoveBatch(
         depths=depths,
@@ -121,7 +121,7 @@ def move_batch(tables: Sequence[tuple[Table, Table]]) -> MoveBatch:
     )
 
 
-def _stacked(tables: Sequence[Table], pad: int) -> Tensor:
+def stacked(tables: Sequence[Table], pad: int) -> Tensor:
     stack = np.full((len(tables), *np.max([table.shape for table in tables], axis=0)), pad)
     for index, table in enumerate(tables):
         stack[index, : table.shape[0], : table.shape[1]] = table

@@ -1,8 +1,9 @@
 """The parser reads the sentences of binarized pairs, and says their graphs."""
 
+from abc import abstractmethod
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import torch
 import torch.nn.functional as F
@@ -29,6 +30,7 @@ from fairseq_amr.systems.parser.search import Parse, ParserSearch
 from fairseq_amr.systems.parser.word_cues import NUM_FORMS, Word
 from fairseq_amr.tokens.dictionary import EOS, PAD
 
+_WORDS_TIMES_BEAM_IN_A_BATCH = 8_000
 _MOST_WORDS_IN_A_TOKEN = 8  # a label such as "rock-and-roll" is one token
 
 
@@ -79,7 +81,12 @@ class ParserPairs(Pairs):
         )
 
 
-class ParserDriver(Driver):
+class SentenceDriver(Driver):
+    """What the drivers of all parsers share."""
+
+    parses = True
+    most_words: ClassVar[int]  # that a stored parser is given at once
+    indents: ClassVar[bool]  # whether its graphs are written on several lines
     unsupported = (
         *("sampling", "score_reference", "prefix_size", "no_repeat_ngram_size", "temperature"),
         *("min_len", "max_len_a", "max_len_b", "diverse_beam_groups", "diversity_rate"),
@@ -89,18 +96,44 @@ class ParserDriver(Driver):
         super().__init__(networks)
         if len(networks) > 1:
             raise AmrError("parsers cannot form an ensemble")
+
+    def source(self, line: str) -> list[int]:
+        return self.dictionary.encode_tokens(split_words(line))
+
+    @abstractmethod
+    def words_in_a_batch(self, options: SearchOptions) -> int: ...
+
+    def _with_sentences(self, split: Split) -> Split:
+        if split.sentences is None:
+            raise InputError("there are no binarized sentences to parse")
+        return split
+
+    def _parsed(self, graph: Graph, score: float, reached_limit: bool) -> ParsedGraph:
+        return ParsedGraph(
+            sentence="",
+            tokens=self.dictionary.encode_tokens(encode_line(graph)),
+            graph=graph,
+            score=score,
+            scores=[score],
+            reached_limit=reached_limit,
+        )
+
+
+class ParserDriver(SentenceDriver):
+    most_words, indents = MOST_WORDS, False
+
+    def __init__(self, networks: Sequence[Any]) -> None:
+        super().__init__(networks)
         self._stems = networks[0].decoder.stem_ids
 
     def pairs(self, split: Split) -> ParserPairs:
-        if split.sentences is None:
-            raise InputError("there are no binarized sentences to parse")
-        return ParserPairs(split, self._stems)
+        return ParserPairs(self._with_sentences(split), self._stems)
 
     def inputs(self, sources: Sequence[Any]) -> ParserPairs:
         return ParserPairs(Split(graphs=sources, sentences=sources), self._stems, has_graphs=False)
 
-    def source(self, line: str) -> list[int]:
-        return self.dictionary.encode_tokens(split_words(line))
+    def words_in_a_batch(self, options: SearchOptions) -> int:
+        return _WORDS_TIMES_BEAM_IN_A_BATCH // options.beam
 
     def search(self, batch: Batch, options: SearchOptions, engine: Any = None) -> list[Any]:
         """It has a search of its own, so it needs no engine."""
@@ -111,7 +144,4 @@ class ParserDriver(Driver):
     def _graphs(self, parses: list[Parse], example: ParserExample) -> Iterator[ParsedGraph]:
         for growth, score, reached_limit in parses:
             graph = with_legal_values(growth.graph())
-            tokens = self.dictionary.encode_tokens(encode_line(graph))
-            limited = reached_limit or example.is_cut
-            found = {"score": score, "scores": [score], "reached_limit": limited}
-            yield ParsedGraph(sentence="", tokens=tokens, graph=graph, **found)  # type: ignore[arg-type]
+            yield self._parsed(graph, score, reached_limit or example.is_cut)

@@ -29,21 +29,22 @@ class ParserConfig:
     encoder_embed_path: str = with_default("encoder_embed_path", "")
 
 
+def check_settings(settings: Settings) -> None:
+    wanted = Settings(keep_senses=True, min_count=settings.min_count, canonical=settings.canonical)
+    if settings != wanted:
+        raise ModelError(
+            "the parser needs data from `fairseq-amr prepare --keep-senses`, "
+            "with no other setting but --min-count and --as-written"
+        )
+
+
 class Parser(Network):
     system = "parser"
     config_type: ClassVar[Any] = ParserConfig
     driver_type = ParserDriver
 
     def __init__(self, config: ParserConfig, dictionary: GraphDictionary) -> None:
-        settings = dictionary.settings
-        wanted = Settings(
-            keep_senses=True, min_count=settings.min_count, canonical=settings.canonical
-        )
-        if settings != wanted:
-            raise ModelError(
-                "the parser needs data from `fairseq-amr prepare --keep-senses`, "
-                "with no other setting but --min-count and --as-written"
-            )
+        check_settings(dictionary.settings)
         check_sizes(config)
         dim, dropout = config.model_dim, config.dropout
         embedding = WordEmbedding(dictionary.num_words, config.encoder_embed_dim, dim, UNK)

@@ -5,22 +5,32 @@ from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import penman
+
 from fairseq_amr.errors import ModelError
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.writer import to_penman
+from fairseq_amr.systems.parser.long_sentences import joined_graph, pieces_of
+from fairseq_amr.systems.table import PARSERS
 
 _SENTENCES_SORTED_AT_ONCE = 5_000
-_WORDS_TIMES_BEAM_IN_A_BATCH = 8_000
 
 
 class Parsed(NamedTuple):
     sentence: str
     graph: Graph
     reached_limit: bool = False
+    indented: bool = False  # as annotators write it, or else on one line
 
     def penman(self) -> str:
-        """An entry of an AMR file, with the blank line that ends it."""
-        return f"# ::snt {' '.join(self.sentence.split())}\n{to_penman(self.graph)}\n\n"
+        """Write it as an entry of an AMR file, with the blank line that ends it."""
+        text = to_penman(self.graph)
+        if self.indented:
+            tree = penman.parse(text)
+            tree.reset_variables()
+            text = penman.format(tree, indent=4)
+        return f"# ::snt {' '.join(self.sentence.split())}\n{text}\n\n"
 
 
 class StoredParser:
@@ -29,23 +39,30 @@ class StoredParser:
         from fairseq_amr.systems.neural.storage import read_model
 
         stored = read_model(path)
-        if stored.kind.system != "parser":
-            raise ModelError(f"{path}: is a {stored.kind.system}; train one with --arch parser")
-        network = stored.build()
-        self._device, self._driver = (
-            network.prepare_for_search(device),
-            network.driver_type([network]),
-        )
+        if stored.kind.system not in PARSERS:
+            raise ModelError(f"{path}: is a {stored.kind.system}, and no parser")
+        self.path, self.network = path, stored.build()
+        self.device = self.network.prepare_for_search(device)
+        self._driver: Any = self.network.driver_type([self.network])
         self._options = SearchOptions(beam=beam or stored.search.beam, lenpen=stored.search.lenpen)
 
     def parse(self, sentences: Iterable[str]) -> Iterator[Parsed]:
-        """In input order."""
-        driver, pending = self._driver, iter(sentences)
+        """Give a graph for each sentence, however long, in input order."""
+        pending, driver = iter(sentences), self._driver
         while chunk := list(islice(pending, _SENTENCES_SORTED_AT_ONCE)):
-            pairs = driver.inputs([driver.source(sentence) for sentence in chunk])
-            found = {}
-            for indices in pairs.batches(_WORDS_TIMES_BEAM_IN_A_BATCH // self._options.beam):
-                results: Any = driver.search(pairs.batch(indices, self._device), self._options)
-                for index, best in zip(indices, map(next, results), strict=True):
-                    found[index] = Parsed(chunk[index], best.graph, best.reached_limit)
-            yield from (found[index] for index in range(len(chunk)))
+            pieces = [pieces_of(sentence, driver.most_words) for sentence in chunk]
+            found = iter(self._best([piece for each in pieces for piece in each]))
+            for sentence, own in zip(chunk, pieces, strict=True):
+                parts = list(islice(found, len(own)))
+                graph = joined_graph([part.graph for part in parts])
+                limited = any(part.reached_limit for part in parts)
+                yield Parsed(sentence, graph, limited, driver.indents)
+
+    def _best(self, sentences: list[str]) -> list[Any]:
+        driver, found = self._driver, {}
+        pairs = driver.inputs([driver.source(sentence) for sentence in sentences])
+        for indices in pairs.batches(driver.words_in_a_batch(self._options)):
+            give_way()
+            results = driver.search(pairs.batch(indices, self.device), self._options)
+            found.update(zip(indices, map(next, results), strict=True))
+        return [found[index] for index in range(len(sentences))]

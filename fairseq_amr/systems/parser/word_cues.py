@@ -38,10 +38,10 @@ def read_words(sentence: str) -> list[Word]:
     [['two', '2', 'Two'], ['did', 'do'], ["n't"], ['give', 'give-up'], ['up']]
     """
     found = surface_words(sentence.replace("’", "'").replace("\0", " "))
-    texts = [part[:_MOST_CHARACTERS] for word in found for part in _without_negation(word)]
+    texts = [part[:_MOST_CHARACTERS] for word in found for part in without_negation(word)]
     words = []
     for place, text in enumerate(texts):
-        word, following = _word(text), texts[place + 1 : place + 3]
+        word, following = read_word(text), texts[place + 1 : place + 3]
         compound = ""
         if len(following) == 2 and following[0] == "-":
             compound = "".join([text, *following])
@@ -51,7 +51,8 @@ def read_words(sentence: str) -> list[Word]:
     return words
 
 
-def _without_negation(word: str) -> list[str]:
+def without_negation(word: str) -> list[str]:
+    """Split a word such as "won't" into its host and its negator."""
     if not (found := _NEGATED.fullmatch(word)):
         return [word]
     host, negator = filter(None, found.groups())
@@ -59,7 +60,7 @@ def _without_negation(word: str) -> list[str]:
 
 
 @lru_cache(maxsize=REMEMBERED_WORDS)
-def _word(text: str) -> Word:
+def read_word(text: str) -> Word:
     lower = text.lower()
     bases = sorted(lemmas(lower) - {lower, ""}, key=lambda x: ("VB" not in inflections(x), x))
     lemma, other, *_ = *bases, "", ""
