@@ -2,16 +2,20 @@
 
 Each step takes a graph's 2 x beam best continuations. Those among the first `beam` that end are
 finished, and the first `beam` of the others go on. A graph leaves the batch once it has `beam`
-finished hypotheses. The first step has one row a graph, and the host reads only what ends.
+finished hypotheses. The first step has one row a graph.
+
+Reading a tensor makes the host wait for a GPU, so a step reads only how many hypotheses have ended.
 """
 
 import math
 from collections.abc import Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.nn.constraints import Constraints, SearchOptions
 from fairseq_amr.nn.decoder import IncrementalState
 from fairseq_amr.nn.graph_batch import Batch
@@ -42,6 +46,45 @@ class Decoding:
             self._memory = self._memory.reordered(rows)
 
 
+class _Endings:
+    """The finished hypotheses, which stay on the device until the search is over."""
+
+    def __init__(self, graphs: int) -> None:
+        self.counts = [0] * graphs
+        self._graphs_and_lengths: list[tuple[int, int]] = []
+        self._ids: list[Tensor] = []
+        self._totals: list[Tensor] = []
+
+    def add(self, live: list[int], ends: Tensor, ids: Tensor, rows: Tensor, totals: Tensor) -> bool:
+        """Keep the candidates that end, and tell whether any did.
+
+        Args:
+            live: the place of each graph in the batch.
+            ends: (graphs, beam) whether each of the best candidates ends.
+            ids: (rows, step + 1) the hypotheses so far.
+            rows: (graphs, beam) the hypothesis that each candidate continues.
+            totals: (graphs, beam) each candidate's score.
+        """
+        counts: list[int] = ends.sum(1).tolist()
+        if not any(counts):
+            return False
+        chosen = ends.flatten().argsort(descending=True, stable=True)[: sum(counts)]
+        self._ids.append(ids[rows.flatten()[chosen], 1:].flatten())
+        self._totals.append(totals.flatten()[chosen])
+        for graph, count in zip(live, counts, strict=True):
+            self.counts[graph] += count
+            self._graphs_and_lengths += [(graph, ids.size(1) - 1)] * count
+        return True
+
+    def by_graph(self) -> list[list[Finished]]:
+        finished: list[list[Finished]] = [[] for _ in self.counts]
+        if self._ids:
+            ids, totals = iter(torch.cat(self._ids).tolist()), torch.cat(self._totals).tolist()
+            for (graph, length), total in zip(self._graphs_and_lengths, totals, strict=True):
+                finished[graph].append(Finished([*islice(ids, length), EOS], total))
+        return finished
+
+
 def mean_probability(scores: Sequence[Tensor]) -> Tensor:
     """Join the log-probabilities of an ensemble's members."""
     if len(scores) == 1:
@@ -54,12 +97,12 @@ def beam_search(
 ) -> list[list[Finished]]:
     beam, device = options.beam, batch.source["copy_ids"].device
     members = [Decoding(network, batch.source) for network in networks]
-    finished: list[list[Finished]] = [[] for _ in batch.examples]
-    live = list(range(len(finished)))
+    endings, live = _Endings(len(batch.examples)), list(range(len(batch.examples)))
     graphs = torch.tensor(live, device=device)
     ids = graphs.new_full((len(live), 1), EOS)  # (rows, step + 1)
     so_far = None  # (graphs, beam)
     for step in range(constraints.steps + 1):
+        give_way()
         # A decoder may offer a label in place of `<unk>`, and then it does not sum to 1.
         lprobs = mean_probability([member.next_scores(ids).log_softmax(1) for member in members])
         lprobs[:, PAD] = -torch.inf
@@ -79,12 +122,8 @@ def beam_search(
         ends = (words == EOS) & (totals > -torch.inf)
 
         same_graphs = step > 0
-        if len(ending := ends[:, :beam].nonzero()):
-            chosen = ending.unbind(1)
-            found = (chosen[0].tolist(), ids[rows[chosen], 1:].tolist(), totals[chosen].tolist())
-            for place, said, total in zip(*found, strict=True):
-                finished[live[place]].append(Finished([*said, EOS], total))
-            staying = [place for place, graph in enumerate(live) if len(finished[graph]) < beam]
+        if endings.add(live, ends[:, :beam], ids, rows[:, :beam], totals[:, :beam]):
+            staying = [place for place, graph in enumerate(live) if endings.counts[graph] < beam]
             if not staying or step == constraints.steps:
                 break
             if len(staying) < len(live):
@@ -98,4 +137,4 @@ def beam_search(
         ids = torch.cat([ids[rows], words.gather(1, going_on).view(-1, 1)], dim=1)
         for member in members:
             member.reorder(rows, same_graphs=same_graphs)
-    return [each[:beam] for each in finished]
+    return [each[:beam] for each in endings.by_graph()]

@@ -1,13 +1,17 @@
 """Our beam search finds what fairseq's finds."""
 
+import sys
 from argparse import Namespace
+from collections import Counter
 from dataclasses import asdict
+from pathlib import Path
 
 import pytest
 import torch
 from fairseq.dataclass.configs import GenerationConfig
 from support import pretrained
 from support.models import PAIRS, VARIANTS, bias_ending, build, dataset
+from torch.overrides import TorchFunctionMode
 
 from fairseq_amr.nn.constraints import SearchOptions
 from fairseq_amr.plugin.search import StockSearch
@@ -52,3 +56,28 @@ def test_for_a_pretrained_model(family, tmp_path):
     model = pretrained.build(pretrained.write_base(tmp_path, family))
     options = SearchOptions(beam=3, limit=(0, 8), steering=1.0)
     assert_same_as_fairseq([model], pretrained.dataset(model, PAIRS), options)
+
+
+class HostReads(TorchFunctionMode):
+    """Counts, by the calling file, what would make the host wait for a GPU."""
+
+    def __init__(self):
+        super().__init__()
+        self.reads, self.steps = Counter(), 0
+
+    def __torch_function__(self, function, types, arguments=(), keywords=None):
+        self.steps += function.__name__ == "topk"
+        if function.__name__ in ("item", "tolist", "nonzero", "cpu", "__bool__", "__int__"):
+            self.reads[Path(sys._getframe(1).f_code.co_filename).stem] += 1
+        return function(*arguments, **(keywords or {}))
+
+
+def test_a_step_reads_one_tensor_on_the_host_and_the_guide_none():
+    model = build("small")
+    bias_ending(model, 1)
+    batch = dataset(model, PAIRS).batch(range(len(PAIRS)))
+    with HostReads() as counted:
+        model.driver_type([model]).search(batch, OPTIONS[1])
+    assert counted.steps > 5
+    assert counted.reads["beam_search"] == counted.steps + 2  # the ids and scores, at the end
+    assert counted.reads["guide"] == 2  # the labels before the search, and the rewards after it

@@ -12,6 +12,7 @@ from collections.abc import Iterable
 from itertools import combinations
 from typing import NamedTuple
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.systems.statistical.classifier import (
     Case,
     Classifier,
@@ -80,6 +81,7 @@ def best_orders(parts: list[Concept], precedence: Precedence, count: int) -> lis
     orders = [Order(0.0, ())]
     for part in parts:
         grown = []
+        give_way()
         for score, placed in orders[: max(count, 24 if len(parts) <= _MOST_COMPARED else 2)]:
             score += sum(precedence.get((other, part), 0.0) for other in placed)
             for place in range(len(placed), max(len(placed) - _MOST_COMPARED, 0) - 1, -1):

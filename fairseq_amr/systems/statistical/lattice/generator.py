@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache, partial
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.systems.statistical.generator import Generator, Search
 from fairseq_amr.systems.statistical.lattice import grammar
 from fairseq_amr.systems.statistical.lattice.recasting import Meaning, Slot, recast
@@ -40,6 +41,7 @@ class _Builder:
     def build(self, meaning: Meaning) -> Cell:
         root = self._cell(meaning, "top")
         while self._pending:
+            give_way()
             meaning, category, cell = self._pending.pop()
             cell.edges += self._edges(meaning, category)
         return root

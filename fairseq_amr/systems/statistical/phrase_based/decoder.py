@@ -14,6 +14,7 @@ from functools import cache
 from itertools import count
 from typing import NamedTuple
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.systems.statistical.lm.model import END, START
 from fairseq_amr.systems.statistical.search.derivations import Backpointer, State
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge
@@ -63,6 +64,7 @@ def future_costs(best: Mapping[Span, float], size: int) -> dict[Span, float]:
         starts[stop].append(start)
     costs = {(start, start): 0.0 for start in range(size + 1)}
     for start in range(size):
+        give_way()
         for stop in range(start + 1, size + 1):
             tilings = (costs[start, cut] + best[cut, stop] for cut in starts[stop] if cut >= start)
             costs[start, stop] = max(tilings)
@@ -90,6 +92,7 @@ class _Decoder:
         stack = [empty]
         queues: list[list[_Extension]] = [[] for _ in range(self._size + 1)]
         for covered in range(self._size):
+            give_way()
             for prefix in stack:
                 for span, future in self._moves(prefix.covered):
                     if abs(span[0] - prefix.stop) <= DISTORTION_LIMIT:

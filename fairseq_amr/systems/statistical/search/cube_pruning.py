@@ -11,6 +11,7 @@ is known. States with the same first words and the same final context merge.
 import heapq
 from collections.abc import Sequence
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.systems.statistical.lm.model import END, START
 from fairseq_amr.systems.statistical.search.derivations import Backpointer, State
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge, bottom_up
@@ -32,6 +33,7 @@ def search_forest(root: Cell, scorer: Scorer, beam: int) -> State:
     """Every cell must have an edge."""
     chart: dict[Cell, list[_Span]] = {}
     for cell in bottom_up(root):
+        give_way()
         chart[cell] = _fill(cell, chart, scorer, beam)
     goal, whole = State(), Edge([root])
     for span in chart[root]:

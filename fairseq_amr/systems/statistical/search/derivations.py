@@ -13,6 +13,7 @@ from dataclasses import dataclass
 from itertools import count, islice
 from typing import NamedTuple, TypedDict
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.systems.statistical.lm.model import NgramModel
 from fairseq_amr.systems.statistical.search.forest import Cell, Edge
 from fairseq_amr.systems.statistical.search.scorer import LENGTH, LM
@@ -82,6 +83,7 @@ def best_derivations(goal: State, wanted: int, patience: int) -> list[Derivation
     """Find up to `wanted` different sentences among the `patience` best derivations."""
     found: dict[tuple[str, ...], Derivation] = {}
     for derivation in islice(_derivations(goal), patience):
+        give_way()
         found.setdefault(tuple(printed(derivation.words)), derivation)
         if len(found) == wanted:
             break

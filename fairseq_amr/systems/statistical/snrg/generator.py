@@ -27,6 +27,7 @@ from functools import partial
 from itertools import combinations, pairwise
 from typing import NamedTuple
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.systems.statistical import rules
 from fairseq_amr.systems.statistical.examples import Example, Layout
 from fairseq_amr.systems.statistical.generator import Grammar, InducedGenerator, Search, Training
@@ -167,6 +168,7 @@ def forest(
         cells: dict[_Children, Cell] = defaultdict(Cell)
         cells[frozenset()] = choices[head].cell("concept")
         for inner, added in _steps(head, precedence[head]):
+            give_way()
             if inner is not None and inner not in cells:
                 continue
             held = inner or frozenset()

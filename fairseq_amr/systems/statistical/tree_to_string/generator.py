@@ -12,6 +12,7 @@
 from collections.abc import Iterable, Iterator
 from functools import partial
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.systems.statistical import rules
 from fairseq_amr.systems.statistical.examples import Example, Layout, Phrase
 from fairseq_amr.systems.statistical.generator import Grammar, InducedGenerator, Search, Training
@@ -64,6 +65,7 @@ class TreeToString(InducedGenerator):
     def _plan(self, tree: Concept, choices: dict[Concept, Choices]) -> Search:
         cells: dict[Concept, Cell] = {}
         for head in reversed(tree.top_down()):
+            give_way()
             cell = cells[head] = Cell(self._edges(head, choices[head], cells))
             if not cell.edges:
                 symbols = _pass_through(head, choices[head].cell(), cells)

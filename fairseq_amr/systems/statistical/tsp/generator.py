@@ -17,6 +17,7 @@ from itertools import combinations, pairwise
 
 import numpy as np
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.systems.statistical import rules
 from fairseq_amr.systems.statistical.classifier import (
     Case,
@@ -73,8 +74,12 @@ class Transitions:
 
     def costs(self, paths: "Paths", concepts: Sequence[Concept]) -> np.ndarray:
         """(from, to): the negative log-probability that the second comes next."""
-        inputs = [paths.features(one, other) for one in concepts for other in concepts]
-        return -self._steps.predict_all(inputs, _NEXT).reshape(len(concepts), -1)
+        rows = []
+        for one in concepts:
+            give_way()
+            inputs = [paths.features(one, other) for other in concepts]
+            rows.append(-self._steps.predict_all(inputs, _NEXT))
+        return np.stack(rows)
 
     def fillings(self, paths: "Paths", one: Concept, other: Concept) -> list[tuple[Words, float]]:
         best = self._fillings.ranked(paths.features(one, other))[:_OFFERED_FILLINGS]

@@ -15,6 +15,7 @@ from types import ModuleType
 import numpy as np
 
 from fairseq_amr.errors import AmrError, needs_extra
+from fairseq_amr.faithful.pausing import give_way
 
 _MOST_ROADS = 12  # out of one city; with no more cities than this, none is left out
 _EFFORT = 0.3  # in CP-SAT's deterministic seconds, so the machine's load cannot change the tour
@@ -78,6 +79,7 @@ def _roads(groups: Sequence[Set[int]], costs: np.ndarray) -> set[tuple[int, int]
 def _greedy_tour(groups: Sequence[Set[int]], costs: np.ndarray) -> list[int]:
     tour, left = [0], list(range(1, len(groups)))
     while left:
+        give_way()
         tour.append(min(left, key=costs[tour[-1]].__getitem__))
         left = [city for city in left if groups[city].isdisjoint(groups[tour[-1]])]
     return tour[1:]
