@@ -1,1 +1,1 @@
-"""The HTTP service and its page, which need the `serve` extra. `records` alone does not."""
+"""The HTTP service and its page, which need the `serve` extra. `records` and `limits` do not."""

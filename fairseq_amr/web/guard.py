@@ -12,6 +12,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from fairseq_amr.web.cutoff import Cutoff
 from fairseq_amr.web.limits import MAX_BODY_BYTES
 from fairseq_amr.web.schema import Refusal
 
@@ -31,10 +32,10 @@ _TOO_LARGE = f"the request is over the limit of {MAX_BODY_BYTES:,} bytes"
 
 
 class Guard:
-    """`local_name` is the name of a server that listens on loopback. With None, any Host goes."""
+    """The Host header may name `local_name` or loopback. With None, it may name anything."""
 
-    def __init__(self, app: ASGIApp, local_name: str | None) -> None:
-        self._app, self._local_name = app, local_name
+    def __init__(self, app: ASGIApp, local_name: str | None, cutoff: Cutoff) -> None:
+        self._app, self._local_name, self._cutoff = app, local_name, cutoff
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -50,7 +51,7 @@ class Guard:
             self._check_host(request.headers.get("host", ""))
             if request.method == "POST":
                 _check_body_headers(request.headers)
-                receive = _with_body(await _bounded_body(request), receive)
+                receive = _with_body(await self._cutoff.wait(_bounded_body(request)), receive)
         except Refusal as refusal:
             return await refusal.reply()(scope, receive, send_with_headers)
         except ClientDisconnect:
@@ -63,7 +64,8 @@ class Guard:
         found = _HOST.fullmatch(header.lower())
         name = (found[1] or found[2]) if found else ""
         if name not in ("localhost", self._local_name.lower()) and not is_loopback(name):
-            raise Refusal(403, "the Host header must be localhost or a loopback address")
+            allowed = "localhost, a loopback address or the server's --host-name"
+            raise Refusal(403, f"the Host header must be {allowed}")
 
 
 def is_loopback(address: str) -> bool:

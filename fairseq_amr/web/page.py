@@ -1,20 +1,17 @@
 """The page's own routes. They are private: any release may change those under `/_page/`."""
 
-import io
-from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypedDict
 
-from fastapi import APIRouter, Body, Response
+from fastapi import APIRouter, Request, Response
+from pydantic import Base64Bytes, BaseModel, Field
 
-from fairseq_amr.corpus.entry import RawEntry
-from fairseq_amr.corpus.reader import stream_entries
-from fairseq_amr.errors import InputError
-from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.web.limits import MAX_PAGE_ENTRIES
+from fairseq_amr.corpus.fields import Fields
+from fairseq_amr.web import limits, page_entries
+from fairseq_amr.web.cutoff import Cutoff
+from fairseq_amr.web.scheduler import Scheduler
 from fairseq_amr.web.schema import Refusal, Reply
+from fairseq_amr.web.uploads import Uploads
 
 _STATIC = Path(__file__).with_name("static")
 # Not from `mimetypes`, which on Windows can call a script plain text.
@@ -27,75 +24,84 @@ _TYPES = {
 # A fixed table, so that no part of a request reaches the file system.
 _FILES = {p.relative_to(_STATIC).as_posix(): p for p in _STATIC.rglob("*") if p.suffix in _TYPES}
 
-router = APIRouter(include_in_schema=False)
+
+class _Named(BaseModel):
+    graph_field: str | None = None
+    sentence_field: str | None = None
+
+    @property
+    def fields(self) -> Fields:
+        return Fields(graph=self.graph_field, sentence=self.sentence_field)
 
 
-@dataclass(frozen=True)
-class _Remark:
-    level: str  # "warning" or "error"
-    line: int
-    cause: str
+class _Text(_Named):
+    text: str
 
 
-class _PageEntry(TypedDict, total=False):
-    id: str | None
-    line: int
-    reference: str | None
-    problems: list[_Remark]
-    graph: dict[str, object]  # none if the entry is broken
+class _Piece(BaseModel):
+    name: str = Field(max_length=1_000)
+    piece: Base64Bytes
+    file: str | None = None  # None begins a file
 
 
-@router.get("/")
+class _Entries(_Named):
+    file: str
+    start: int = Field(0, ge=0, le=limits.MAX_FILE_ENTRIES)
+
+
+class _Table(_Named):
+    file: str
+    results: str
+    headings: list[str] = Field(max_length=50)
+
+
+def router(scheduler: Scheduler, cutoff: Cutoff, uploads: Uploads) -> APIRouter:
+    routes = APIRouter(include_in_schema=False)
+    routes.get("/")(index)
+    routes.get("/_page/{name:path}")(static)
+
+    async def in_turn(
+        request: Request, answer: Callable[[], Response], size: int = limits.MAX_FILE_BYTES
+    ) -> Response:
+        """A file may be packed, so each counts as of the largest size."""
+        return await cutoff.answer(request, scheduler.read(answer, size))
+
+    @routes.post("/_page/read")
+    async def read(body: _Text, request: Request) -> Response:
+        entries = page_entries.of_text(body.text, body.fields)
+        return await in_turn(request, lambda: Reply({"entries": list(entries)}), len(body.text))
+
+    @routes.post("/_page/upload")
+    async def upload(body: _Piece) -> Response:
+        return Reply({"file": uploads.add(body.file, body.name, body.piece)})
+
+    @routes.post("/_page/entries")
+    async def entries(body: _Entries, request: Request) -> Response:
+        file = uploads[body.file]
+
+        def answer() -> Response:
+            return Reply(page_entries.of_file(file, body.fields, body.start))
+
+        return await in_turn(request, answer)
+
+    @routes.post("/_page/table")
+    async def table(body: _Table, request: Request) -> Response:
+        file, results = uploads[body.file], uploads[body.results]
+
+        def answer() -> Response:
+            written = page_entries.table(file, body.fields, results, body.headings)
+            return Response(written, media_type="text/csv")
+
+        return await in_turn(request, answer)
+
+    return routes
+
+
 def index() -> Response:
     return static("index.html")
 
 
-@router.get("/_page/{name:path}")
 def static(name: str) -> Response:
     if name not in _FILES:
         raise Refusal(404, "Not Found")
     return Response(_FILES[name].read_bytes(), media_type=_TYPES[_FILES[name].suffix])
-
-
-@router.post("/_page/read")
-def read(text: Annotated[str, Body(embed=True)]) -> Reply:
-    """Every entry of the editor's text, read as a file would be."""
-    return Reply({"entries": list(_entries(text))})
-
-
-def _entries(text: str) -> Iterator[_PageEntry]:
-    found = stream_entries(io.StringIO(text, newline=None), "")
-    after_plain_text = False
-    try:
-        for raw in islice(found, MAX_PAGE_ENTRIES):
-            if not (raw.is_plain_text and after_plain_text):  # one message for a run of lines
-                yield _entry(raw)
-            after_plain_text = raw.is_plain_text
-        if beyond := next(found, None):
-            cause = f"the page reads no further than {MAX_PAGE_ENTRIES:,} entries"
-            raise InputError(cause, line=beyond.line)
-    except InputError as error:
-        yield _broken(error, error.line or 1)
-
-
-def _entry(raw: RawEntry) -> _PageEntry:
-    try:
-        entry = raw.parse()
-    except InputError as error:
-        return _broken(error, raw.line or error.line or 1) | {"id": raw.id}
-    remarks = (warning.split(":", 2)[1:] for warning in entry.warnings)
-    return {
-        "id": entry.id,
-        "line": raw.line,
-        "reference": next(iter(entry.sentences), None),
-        "problems": [_Remark("warning", int(line), cause.strip()) for line, cause in remarks],
-        "graph": {
-            "penman": to_penman(entry.graph),
-            "nodes": [node._asdict() for node in entry.graph.nodes],
-            "edges": [step.edge._asdict() | {"new": step.new} for step in entry.graph.walk()],
-        },
-    }
-
-
-def _broken(error: InputError, line: int) -> _PageEntry:
-    return {"line": line, "problems": [_Remark("error", error.line or line, error.cause)]}

@@ -15,6 +15,7 @@ class Record(TypedDict, total=False):
     reached_limit: bool
     report: dict[str, object] | None
     nbest: list["Record"]
+    paraphrases: list[str]
     warnings: list[str]
     error: object
 

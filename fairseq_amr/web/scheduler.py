@@ -1,94 +1,150 @@
-"""Runs every search on one thread, since models are not thread-safe.
+"""Decides which requests are under way. Those take turns; the others wait, and cost little memory.
 
-Graphs that arrive during a search wait. The oldest is searched next, in one batch with those that
-ask the same of the same model, so a busy server does less work for each.
+Each model has a lane for each class of size: work under 4, under 16, under 64, and so on. A lane
+runs two batches at a time. So a request waits to begin only behind others of about its own size,
+and all that a model has under way comes to less than four times the largest request.
+
+Requests that wait in a lane and ask the same share a batch, so a busy server does less for each.
 """
 
+import asyncio
 import logging
 import threading
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from typing import NamedTuple
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any, Generic, Protocol, TypeVar
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.graph.graph import Graph
-from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.model import Hypothesis, Model
+from fairseq_amr.faithful.pausing import Abandoned
 from fairseq_amr.web import limits
 from fairseq_amr.web.schema import Refusal
+from fairseq_amr.web.turns import Turns
 
-Outcome = list[Hypothesis] | Refusal
+Item = TypeVar("Item", contravariant=True)
+Result = TypeVar("Result", covariant=True)
 
-_WORK_IN_A_BATCH = 6_000  # a batch cannot be given up half way
+_BATCHES_IN_A_LANE = 2
+_WORK_IN_A_SHARED_BATCH = 1_024  # each of its requests waits for all of it
+_READ_FOR_ONE_OF_WORK = 256  # characters
 _log = logging.getLogger(__name__)
 
 
-class Search(NamedTuple):
-    model: Model
-    nbest: int
-    beam: int | None
-    faithful: bool
+class Task(Protocol[Item, Result]):
+    """What is to be done with each item of a request. Equal tasks may share a batch."""
 
-    def work(self, graph: Graph) -> int:
-        return limits.size_of(graph) * max(self.beam or limits.USUAL_BEAM, self.nbest)
+    @property
+    def worker(self) -> Hashable:
+        """The model, or whatever else does it."""
+
+    def __call__(self, items: Sequence[Item], /) -> Sequence[Result]: ...
 
 
-class _Job(NamedTuple):
-    search: Search
-    graph: Graph
-    future: Future[Outcome]
+class _Chore(Generic[Result]):
+    """A call that needs no model."""
+
+    worker = None
+
+    def __call__(self, calls: Sequence[Callable[[], Result]]) -> list[Result]:
+        return [call() for call in calls]
+
+
+@dataclass(eq=False)
+class _Job:
+    task: Task[Any, Any]
+    items: Sequence[Any]
+    work: int
+    future: Future[list[Any]]
+
+
+class _Lane:
+    def __init__(self) -> None:
+        self.threads = ThreadPoolExecutor(_BATCHES_IN_A_LANE, "search")
+        self.waiting: list[_Job] = []
 
 
 class Scheduler:
-    def __init__(self) -> None:
-        self._thread = ThreadPoolExecutor(1, "search")
+    def __init__(self, turns: Turns | None = None) -> None:
+        self._turns = turns or Turns()
         self._lock = threading.Lock()
-        self._waiting: list[_Job] = []
+        self._lanes: dict[tuple[Hashable, int], _Lane] = defaultdict(_Lane)
 
-    def submit(self, search: Search, graphs: Sequence[Graph]) -> list[Future[Outcome]]:
-        """A graph whose future is cancelled while it waits is never searched."""
-        jobs = [_Job(search, graph, Future()) for graph in graphs]
+    def submit(
+        self, task: Task[Item, Result], items: Sequence[Item], work: int
+    ) -> Future[list[Result | Refusal]]:
+        """Give each item's result or refusal. Cancelling the future stops the work."""
+        job, size_class = _Job(task, items, work, Future()), (max(work, 1).bit_length() + 1) // 2
         with self._lock:
-            if len(self._waiting) + len(jobs) > limits.MAX_WAITING_GRAPHS:
+            lane = self._lanes[task.worker, size_class]
+            lane.waiting = [each for each in lane.waiting if not each.future.cancelled()]
+            if sum(len(each.items) or 1 for each in (*lane.waiting, job)) > limits.MAX_WAITING:
                 raise Refusal(503, "too many graphs are waiting; try again shortly")
-            self._waiting += jobs
-        self._thread.submit(self._drain)
-        return [job.future for job in jobs]
+            lane.waiting.append(job)
+        # A larger request pays more for its time, so a small one beside it is hardly slowed.
+        lane.threads.submit(self._run_next, lane, price=size_class)
+        return job.future
 
-    def _drain(self) -> None:
-        while batch := self._next_batch():
-            outcomes = _outcomes(batch[0].search, [job.graph for job in batch])
-            for job, outcome in zip(batch, outcomes, strict=True):
-                job.future.set_result(outcome)
+    async def run(
+        self, task: Task[Item, Result], items: Sequence[Item], work: int
+    ) -> list[Result | Refusal]:
+        """`submit`, for a coroutine."""
+        return await asyncio.wrap_future(self.submit(task, items, work))
 
-    def _next_batch(self) -> list[_Job]:
+    async def read(self, call: Callable[[], Result], characters: int) -> Result:
+        """Make a call that reads so much text. It takes turns, so as not to slow the searches."""
+        (outcome,) = await self.run(_Chore[Result](), [call], characters // _READ_FOR_ONE_OF_WORK)
+        if isinstance(outcome, Refusal):
+            raise outcome
+        return outcome
+
+    def _run_next(self, lane: _Lane, price: int) -> None:
+        batch = self._next_batch(lane)
+
+        def is_wanted() -> bool:
+            return not all(job.future.cancelled() for job in batch)
+
+        if not batch:
+            return
+        with suppress(Abandoned), self._turns.taken(price, is_wanted):
+            outcomes = iter(_outcomes(batch[0].task, [item for job in batch for item in job.items]))
+            for job in batch:
+                own = [next(outcomes) for _ in job.items]
+                # Only now, since a future that is marked as running cannot be cancelled.
+                if job.future.set_running_or_notify_cancel():
+                    job.future.set_result(own)
+
+    def _next_batch(self, lane: _Lane) -> list[_Job]:
         batch: list[_Job] = []
         work = 0
         with self._lock:
-            jobs, self._waiting = self._waiting, []
-            for job in jobs:
-                if batch and (job.search != batch[0].search or work >= _WORK_IN_A_BATCH):
-                    self._waiting.append(job)
-                elif job.future.set_running_or_notify_cancel():
+            jobs, lane.waiting = lane.waiting, []
+            for job in (each for each in jobs if not each.future.cancelled()):
+                if batch and (
+                    job.task != batch[0].task or work + job.work > _WORK_IN_A_SHARED_BATCH
+                ):
+                    lane.waiting.append(job)
+                else:
                     batch.append(job)
-                    work += job.search.work(job.graph)
+                    work += job.work
         return batch
 
 
-def _outcomes(search: Search, graphs: Sequence[Graph]) -> Sequence[Outcome]:
+def _outcomes(task: Task[Item, Result], items: Sequence[Item]) -> Sequence[Result | Refusal]:
     try:
-        return search.model.generate_scored(
-            map(to_penman, graphs), nbest=search.nbest, beam=search.beam, faithful=search.faithful
-        )
+        return task(items) if items else []
+    except Refusal as refusal:  # of the task, whatever its items
+        return [refusal] * len(items)
     except Exception as error:
-        if len(graphs) == 1:
+        if len(items) == 1:
             return [_refusal(error)]
     # One client's graph must not fail another's.
-    return [_outcomes(search, [graph])[0] for graph in graphs]
+    return [_outcomes(task, [item])[0] for item in items]
 
 
 def _refusal(error: Exception) -> Refusal:
     if isinstance(error, InputError):
         return Refusal(422, error.cause)
-    _log.error("a search failed", exc_info=error)  # not for the client: it may name a path
-    return Refusal(500, "the model failed on this graph; the server's log says why")
+    _log.error("a request failed", exc_info=error)  # not for the client: it may name a path
+    return Refusal(500, "the server failed on this input; its log says why")

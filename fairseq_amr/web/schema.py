@@ -9,8 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.responses import JSONResponse
 
 from fairseq_amr.errors import AmrError, locate
-from fairseq_amr.limits import MAX_BEAM
-from fairseq_amr.web.limits import MAX_PARAPHRASES
+from fairseq_amr.limits import MAX_BEAM, MAX_PARAPHRASES, MAX_SEED
 
 EXAMPLE = "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))"
 EXAMPLE_SENTENCE = "The boy wants to go."
@@ -46,13 +45,13 @@ class GenerateRequest(Timed):
     tense: Literal["past", "present", "future"] | None = Field(
         None, description="For each main clause that has no `:tense` of its own."
     )
-    paraphrases: int = Field(
-        0,
+    paraphrases: int | None = Field(
+        None,
         ge=0,
         le=MAX_PARAPHRASES,
-        description="Up to so many different wordings, each of which passes the check, in `nbest`.",
+        description="Up to so many different wordings, each of which passes the check.",
     )
-    seed: int = Field(0, ge=0, lt=2**63, description="The same seed gives the same paraphrases.")
+    seed: int = Field(0, ge=0, le=MAX_SEED, description="The same seed gives the same paraphrases.")
     faithful: bool = Field(True, description="False asks for the model's own, plain search.")
     strict: bool = Field(False, description="A sentence that is not faithful is an error.")
     keep_going: bool = Field(
@@ -150,6 +149,7 @@ class Result(BaseModel):
     score: float | None
     report: Report | None
     nbest: list[ScoredSentence]
+    paraphrases: list[str] = Field([], description="If asked for: the sentences of `nbest`.")
     warnings: list[str]
     error: Problem | None = Field(None, description="Only with `keep_going`.")
 

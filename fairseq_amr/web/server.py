@@ -9,7 +9,10 @@ import uvicorn
 from fairseq_amr.errors import AmrError
 from fairseq_amr.model import Model
 from fairseq_amr.web.app import create_app
+from fairseq_amr.web.cutoff import Cutoff
 from fairseq_amr.web.guard import is_loopback
+from fairseq_amr.web.limits import TIMEOUT
+from fairseq_amr.web.uploads import Uploads
 
 
 def listen(host: str, port: int) -> socket.socket:
@@ -36,13 +39,34 @@ def url_of(listener: socket.socket) -> str:
     return f"http://[{address}]:{port}/" if ":" in address else f"http://{address}:{port}/"
 
 
-def create_server(models: Mapping[str, Model], local_name: str | None) -> uvicorn.Server:
+class Server(uvicorn.Server):
+    """When it stops, it refuses the requests that are under way, and does not wait for them."""
+
+    def __init__(self, config: uvicorn.Config, cutoff: Cutoff, uploads: Uploads) -> None:
+        super().__init__(config)
+        self._cutoff, self._uploads = cutoff, uploads
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._cutoff.stop()
+        self._uploads.close()
+        await super().shutdown(sockets)
+
+
+def create_server(
+    models: Mapping[str, Model],
+    local_name: str | None,
+    *,
+    timeout: float = TIMEOUT,
+    device: str | None = None,
+) -> Server:
+    """`timeout` is the most seconds that a request may take, and `device` is the parser's."""
+    cutoff, uploads = Cutoff(timeout), Uploads()
     config = uvicorn.Config(
-        create_app(models, local_name),
+        create_app(models, local_name, cutoff, uploads, device),
         log_level="warning",
         lifespan="off",
         ws="none",
         server_header=False,
         timeout_graceful_shutdown=5,
     )
-    return uvicorn.Server(config)
+    return Server(config, cutoff, uploads)

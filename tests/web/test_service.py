@@ -2,8 +2,6 @@
 
 import hashlib
 import json
-import socket
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -12,13 +10,13 @@ import pytest
 from support.commands import DATA, ROOT
 
 import fairseq_amr
+from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError
-from fairseq_amr.model import _read
 from fairseq_amr.web import limits
-from fairseq_amr.web.schema import ErrorResponse, GenerateResponse
+from fairseq_amr.web.schema import GenerateResponse
 
-from .serving import WANT, Reciter, serving
+from .serving import WANT, Reciter, client_of, connect, error_of, serving
 
 pytestmark = pytest.mark.xdist_group("web")
 STORED = DATA / "stored"
@@ -38,7 +36,7 @@ def models():
 
 @pytest.fixture(scope="module")
 def client(models):
-    with serving(models) as url, httpx.Client(base_url=url, trust_env=False, timeout=60) as client:
+    with serving(models) as url, client_of(url) as client:
         yield client
 
 
@@ -56,24 +54,12 @@ def generate(client, *graphs, **options):
     return response.json()
 
 
-def error_of(response, status):
-    assert response.status_code == status, response.text
-    return ErrorResponse.model_validate(response.json()).error
-
-
 def refused(client, status, *graphs, **options):
     return error_of(client.post("/generate", json={"graphs": graphs, **options}), status)
 
 
 def wide(size):
     return f"(a / and {' '.join(f':op{n} {n}' for n in range(1, size))})"
-
-
-def wait_for(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.01)
 
 
 @pytest.mark.parametrize(
@@ -94,10 +80,32 @@ def test_a_result_is_what_the_command_line_gives(client, cli, write, name, folde
 def test_options_reach_the_first_model(client, reciter):
     assert generate(client, WANT)["sentences"] == ["want boy go"]
     generate(client, WANT, beam=4, nbest=2, faithful=False)
+    (result,) = generate(client, WANT, tense="past", paraphrases=2, seed=7)["results"]
+    assert result["paraphrases"] == ["want boy go", "boy go"]
+    usual = {"nbest": 1, "beam": None, "faithful": True, "workers": 1}
+    usual |= {"tense": None, "paraphrases": None, "seed": 0}
     assert [options for _, options in reciter.calls] == [
-        {"nbest": 1, "beam": None, "faithful": True},
-        {"nbest": 2, "beam": 4, "faithful": False},
+        usual,
+        usual | {"nbest": 2, "beam": 4, "faithful": False},
+        usual | {"tense": "past", "paraphrases": 2, "seed": 7},
     ]
+
+
+def test_tense_and_paraphrases_are_what_the_model_gives(client, models):
+    options = {"tense": "past", "paraphrases": 3, "seed": 5}
+    graphs = ["(s / sing-01 :ARG0 (n / nurse))", WANT]
+    results = generate(client, *graphs, model="snrg", **options)["results"]
+    expected = models["snrg"].generate_scored(graphs, **options)
+    assert [each["paraphrases"] for each in results] == [
+        [each.sentence for each in hypotheses] for hypotheses in expected
+    ]
+
+
+def test_a_graph_with_no_faithful_paraphrase_says_so(client, reciter, monkeypatch):
+    monkeypatch.setattr(reciter, "_recite", lambda *_: [])
+    (result,) = generate(client, WANT, paraphrases=2)["results"]
+    assert (result["sentence"], result["paraphrases"]) == ("", [])
+    assert result["warnings"] == [refused(client, 422, WANT, paraphrases=2, strict=True).cause]
 
 
 def test_no_graphs_get_no_sentences(client):
@@ -149,7 +157,13 @@ def test_strict_refuses_a_sentence_that_lacks_anything(client):
         (b'{"graphs": [], "beam": 0}', 422, "beam: "),
         (b'{"graphs": [], "beam": NaN}', 422, "beam: "),
         (b'{"graphs": [], "nbest": true}', 422, "nbest: "),
-        (b'{"graphs": [], "file": "a.amr"}', 422, "unknown option; there are timeout, graphs, model"),
+        (b'{"graphs": [], "file": "a.amr"}', 422, "unknown option; there are graphs, model"),
+        (b'{"graphs": [], "tense": "perfect"}', 422, "tense: Input should be 'past'"),
+        (b'{"graphs": [], "seed": -1}', 422, "seed: "),
+        (b'{"graphs": [], "timeout": 0}', 422, "timeout: "),
+        (b'{"graphs": [], "timeout": NaN}', 422, "timeout: "),
+        (b'{"graphs": [], "paraphrases": 2, "nbest": 2}', 422, "paraphrases: cannot go with"),
+        (b'{"graphs": [], "paraphrases": 2, "faithful": false}', 422, "paraphrases: cannot go"),
     ],
 )
 def test_a_bad_body_is_explained(client, body, status, cause):
@@ -182,13 +196,6 @@ def test_a_models_failure_shows_no_path(client, concept, status):
 def test_too_much_work_is_refused_unsearched(client, reciter, graphs, beam, cause):
     assert cause in refused(client, 413, *graphs, beam=beam).cause
     assert not reciter.calls
-
-
-def connect(client, headers, body=b""):
-    connection = socket.create_connection((client.base_url.host, client.base_url.port), timeout=30)
-    head = "POST /generate HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/json\r\n"
-    connection.sendall(f"{head}{headers}\r\n\r\n".encode() + body)
-    return connection
 
 
 @pytest.mark.parametrize("chunked", [False, True])
@@ -237,27 +244,9 @@ def test_concurrent_requests_get_their_own_answers(client, reciter):
         list(pool.map(ask, range(96)))
 
 
-def test_health_answers_during_a_search_and_an_abandoned_request_is_dropped(client, reciter):
-    reciter.may_search.clear()
-    with ThreadPoolExecutor(1) as pool:
-        first = pool.submit(generate, client, WANT)
-        wait_for(lambda: reciter.calls)
-        body = b'{"graphs": ["(a / abandoned)"]}'
-        with connect(client, f"Content-Length: {len(body)}", body) as connection:
-            time.sleep(0.1)
-            connection.shutdown(socket.SHUT_WR)
-            assert connection.recv(100) == b""
-        for _ in range(3):  # turns of the server's loop, in which it sees the client go
-            assert client.get("/health").json()["status"] == "ok"
-        reciter.may_search.set()
-        first.result()
-    generate(client, WANT)
-    assert "abandoned" not in str(reciter.calls)
-
-
 def test_the_description_has_only_the_public_routes(client, models):
     description = client.get("/openapi.json").json()
-    assert list(description["paths"]) == ["/generate", "/health"]
+    assert list(description["paths"]) == ["/generate", "/parse", "/verify", "/health"]
     (example,) = description["components"]["schemas"]["GenerateRequest"]["properties"]["graphs"][
         "examples"
     ]
@@ -290,6 +279,6 @@ def test_the_page_reads_text_as_check_reads_a_file(client, path):
     body = json.dumps({"text": path.read_bytes().decode(errors="surrogateescape")})
     entries = client.post("/_page/read", content=body, headers=JSON).json()["entries"]
     sent_back = [entry["graph"]["penman"] for entry in entries if "graph" in entry]
-    assert [_read(text, "").graph for text in sent_back] == graphs
+    assert [single_entry(text, "").parse().graph for text in sent_back] == graphs
     marked = {entry["problems"][0]["line"] for entry in entries if "graph" not in entry}
     assert marked <= error_lines and bool(marked) == bool(error_lines)
