@@ -17,6 +17,8 @@ from fairseq_amr.english.tense_words import (
     DETERMINERS,
     MARKS,
     PREPOSITIONS,
+    QUESTION_WORDS,
+    SUBJECT_PRONOUNS,
     is_adverb,
     tags_of,
 )
@@ -65,7 +67,8 @@ def number_of(words: Words, noun: Noun) -> Number:
     is_grammar = word in AUXILIARIES or is_adverb(word) or "JJR" in tags
     if word in _UNCOUNTED or is_grammar or is_prefix or is_name:
         return UNCLEAR
-    determiner = _determiner(words, noun)
+    first = words[start_of_phrase(words, noun)]
+    determiner = first if first in DETERMINERS or first in ("one", "'s") else ""
     if word == "people" or ("NNS" in tags and word not in _SAME_IN_BOTH):
         is_noun = "VBZ" not in tags or not noun.may_be_verb or _is_surely_noun(words, place)
         return Number(PLURAL, frozenset({PLURAL})) if is_noun else UNCLEAR
@@ -81,6 +84,10 @@ def number_of(words: Words, noun: Noun) -> Number:
     return Number(SINGULAR if is_counted else None, frozenset({SINGULAR}))
 
 
+def _may_own(words: Words, clitic: int) -> bool:
+    return words[clitic - 1] not in SUBJECT_PRONOUNS | QUESTION_WORDS | {"that", "there", "here"}
+
+
 def _is_surely_noun(words: Words, place: int) -> bool:
     """Tell whether a word stands where no verb can."""
     previous, following = words[place - 1], words[place + 1]
@@ -91,19 +98,20 @@ def _is_surely_noun(words: Words, place: int) -> bool:
     return is_determined or is_described or is_governed or is_subject or following == "of"
 
 
-def _determiner(words: Words, noun: Noun) -> str:
-    """Return the word that opens a noun's phrase, or "" if it is bare."""
-    for earlier in range(noun.place - 1, noun.place - _LONGEST_PHRASE, -1):
-        word = words[earlier]
+def start_of_phrase(words: Words, noun: Noun) -> int:
+    """Return the place of a noun's determiner, or if it has none, of its first modifier."""
+    start = noun.place
+    for earlier in range(noun.place - 1, max(noun.place - _LONGEST_PHRASE, -1), -1):
+        word, tags = words[earlier], tags_of(words[earlier])
         if word in DETERMINERS or word in ("one", "'s"):
             is_conjunction = word == "that" and earlier not in noun.modifiers
-            is_conjunction |= words.has(earlier - 1, ("let", "'s"))
-            return "" if is_conjunction else word
-        is_adjective = tags_of(word) and tags_of(word) <= {"JJ", "JJR", "JJS", "RB"}
+            is_verb = word == "'s" and (words[earlier - 1] == "let" or not _may_own(words, earlier))
+            return start if is_conjunction or is_verb else earlier
         is_hyphenated = "-" in (word, words[earlier + 1]) and words.touches(earlier + 1)
-        is_own = (
-            earlier in noun.modifiers and word.isalnum() and word not in PREPOSITIONS | COORDINATORS
-        )
-        if not (is_own or is_adjective or is_hyphenated or is_adverb(word)):
+        is_own = earlier in noun.modifiers and word.isalnum()
+        is_adjective = bool(tags) and tags <= {"JJ", "JJR", "JJS", "RB"} and not is_adverb(word)
+        if (is_own and word not in PREPOSITIONS | COORDINATORS) or is_adjective or is_hyphenated:
+            start = earlier
+        elif not is_adverb(word):
             break
-    return ""
+    return start

@@ -13,7 +13,7 @@ a doubt. `possible` holds every tense that they do not rule out, and is what a c
 from typing import NamedTuple
 
 from fairseq_amr.english.sentence import Words
-from fairseq_amr.english.tense_finite import Head, before, is_finite, opens_clause
+from fairseq_amr.english.tense_finite import Head, after, before, is_finite, opens_clause
 from fairseq_amr.english.tense_words import (
     AUXILIARIES,
     COORDINATORS,
@@ -29,6 +29,7 @@ from fairseq_amr.english.tense_words import (
     TENSES,
     is_adverb,
     tags_of,
+    takes_bare_verb,
 )
 from fairseq_amr.english.words import word_set
 
@@ -49,6 +50,8 @@ _NONFINITE = {"be": "be", "been": "be", "being": "be", "having": "have"}
 _GET = word_set("get gets got gotten getting")
 _BEFORE_IS = QUESTION_WORDS | word_set("he she it that there here everyone everything nothing")
 _INVERTING = word_set("never nor neither rarely seldom")
+_SIMPLE = {PAST: {"VBD"}, PRESENT: {"VB", "VBZ"}}
+_OF_THE_FUTURE = word_set("going gonna")
 _SENTENCE_ENDS = word_set(". ! ? ; :") | {""}
 _LONGEST_SUBJECT = 14  # words between an inverted auxiliary and its verb
 _LONGEST_GAP = 9  # words between a copula and its noun
@@ -65,7 +68,7 @@ class Clauses:
 
         `conjunct` is the place and the reading of an earlier head that it is coordinated with.
         """
-        if self._lemma(head.place) == "modal":
+        if self.kind_of_auxiliary(head.place) == "modal":
             reading = self._of_auxiliary(head.place)
         elif grouped := self._after_auxiliary(head) or self._after_copula(head):
             reading = grouped if self._is_own(grouped, head) else UNCLEAR
@@ -81,19 +84,28 @@ class Clauses:
         readings = (
             self._of_group(place)
             for place in range(len(self._words))
-            if self._lemma(place) == "be" and self._lemma(self._after(place)) != "be"
+            if self.kind_of_auxiliary(place) == "be"
+            and self.kind_of_auxiliary(after(self._words, place)) != "be"
         )
         return [each for each in readings if each.finite >= 0]
 
-    def _after(self, place: int) -> int:
-        later = range(place + 1, place + _LONGEST_GAP)
-        return next((each for each in later if not is_adverb(self._words[each])), place + 1)
+    def may_have(self, tense: str) -> bool:
+        """Tell whether any word of the sentence could be a verb in this tense."""
+        for word in self._words:
+            if word in AUXILIARIES:
+                lemma, own, also = AUXILIARIES[word]
+                is_perfect = tense == PAST and (lemma == "have" or word == "'s")
+                if tense in (own, *also) or is_perfect:
+                    return True
+            elif word in _OF_THE_FUTURE if tense == FUTURE else tags_of(word) & _SIMPLE[tense]:
+                return True
+        return False
 
-    def _lemma(self, place: int) -> str | None:
+    def kind_of_auxiliary(self, place: int) -> str | None:
         """Return the kind of auxiliary that a word could be, as a key of `_TAKES`."""
         words, word = self._words, self._words[place]
         if word in ("'s", "'d"):
-            verb = words[self._after(place)]
+            verb = words[after(words, place)]
             if word == "'d":
                 return "modal"
             if verb in ("been", "got"):
@@ -110,11 +122,17 @@ class Clauses:
 
     def _of_auxiliary(self, place: int) -> Reading:
         words, (lemma, tense, also) = self._words, AUXILIARIES[self._words[place]]
-        after = self._after(place)
-        is_perfect = words[after] in ("have", "'ve") and "VBN" in tags_of(words[self._after(after)])
+        following = after(words, place)
+        is_perfect = words[following] in ("have", "'ve") and "VBN" in tags_of(
+            words[after(words, following)]
+        )
         if lemma == "modal" and tense != FUTURE and is_perfect:  # "must have gone"
             return Reading(finite=place)
-        if words[place] == "'s" and self._lemma(place) == "be" and "VBN" in tags_of(words[after]):
+        if (
+            words[place] == "'s"
+            and self.kind_of_auxiliary(place) == "be"
+            and "VBN" in tags_of(words[following])
+        ):
             return Reading(None, frozenset({PAST, PRESENT}), place)  # "is" or "has"
         if words[place] in ("could", "couldn't") and self._tells_a_story(place):
             tense = PAST
@@ -150,7 +168,7 @@ class Clauses:
         previous, tags = before(self._words, head.place), head.tags(self._words)
         if self._words[previous] in ("to", "gonna") and "VB" in tags:
             return self._of_infinitive(previous)
-        lemma = self._lemma(previous)
+        lemma = self.kind_of_auxiliary(previous)
         if lemma is None or tags.isdisjoint(_TAKES[lemma]):
             return None
         return self._under(lemma, self._of_group(previous), head.place)
@@ -161,7 +179,7 @@ class Clauses:
         if lemma == "modal" and reading.sure != FUTURE:  # the tense is the modal's own
             return reading._replace(sure=None)
         if lemma == "have" and reading.sure == PRESENT:  # a present in form, it tells of a past
-            goes_on = words[verb] == "been" and "VBG" in tags_of(words[self._after(verb)])
+            goes_on = words[verb] == "been" and "VBG" in tags_of(words[after(words, verb)])
             sure = None if goes_on or words[verb] == "got" else PAST
             return Reading(sure, frozenset({PAST, PRESENT}), reading.finite)
         return reading
@@ -181,7 +199,7 @@ class Clauses:
     def _after_copula(self, head: Head) -> Reading | None:
         for earlier in range(head.place - 1, head.place - _LONGEST_GAP, -1):
             word = self._words[earlier]
-            if self._lemma(earlier) == "be":
+            if self.kind_of_auxiliary(earlier) == "be":
                 return self._of_group(earlier)
             is_own = word in DETERMINERS or word in ("-", "'s") or earlier in head.modifiers
             if not (is_adverb(word) or (is_own and not head.is_modifier)):
@@ -189,17 +207,12 @@ class Clauses:
         return None
 
     def _is_own(self, reading: Reading, head: Head) -> bool:
-        """A modifier may follow an auxiliary that is not its own: "these are painted doors"."""
+        """A modifier may follow an auxiliary that is not its own: "they are painted doors"."""
         subject = before(self._words, reading.finite)
-        word = self._words[subject]
-        is_noun_next = not tags_of(self._words[head.place + 1]).isdisjoint({"NN", "NNS"})
-        has_pronoun = word in SUBJECT_PRONOUNS | RELATIVES | QUESTION_WORDS
-        may_be_attribute = self._lemma(before(self._words, head.place)) in ("be", "have")
         if not head.is_modifier or subject in head.subjects:
             return True
-        return has_pronoun and not (
-            may_be_attribute and is_noun_next and head.place + 1 in head.described
-        )
+        has_pronoun = self._words[subject] in SUBJECT_PRONOUNS | RELATIVES | QUESTION_WORDS
+        return has_pronoun and all(each < head.place for each in head.described)
 
     def _inverted(self, head: Head) -> Reading | None:
         """Read a word whose auxiliary stands before the subject: "Why did the old man go?"."""
@@ -207,10 +220,11 @@ class Clauses:
         if head.is_modifier:
             return None
         for earlier in range(place - 2, place - _LONGEST_SUBJECT, -1):
-            if words[earlier] in _SENTENCE_ENDS:
+            is_governed = takes_bare_verb(words[earlier]) and words[earlier] not in AUXILIARIES
+            if words[earlier] in _SENTENCE_ENDS or (is_governed and not head.is_main):
                 break
-            lemma = self._lemma(earlier)
-            if lemma is None or words[earlier] not in AUXILIARIES or not self._asks(earlier):
+            lemma = self.kind_of_auxiliary(earlier)
+            if lemma is None or not self.stands_first(earlier):
                 continue
             is_complement = lemma == "be" and tags.isdisjoint({"VBZ", "VBD"})
             is_next = before(words, place) in head.subjects or before(words, place) == earlier + 1
@@ -218,22 +232,30 @@ class Clauses:
                 return self._under(lemma, self._of_auxiliary(earlier), place)
         return None
 
-    def _asks(self, auxiliary: int) -> bool:
+    def stands_first(self, auxiliary: int) -> bool:
         """Tell whether an auxiliary stands before its subject."""
         words = self._words
+        if words[auxiliary] not in AUXILIARIES:
+            return False
         if words[auxiliary - 1] in _INVERTING and opens_clause(words, auxiliary):
             return True
         if words[auxiliary - 1] in SUBJECT_PRONOUNS or words[auxiliary + 1] in MARKS:
             return False
         later = (words[each] for each in range(auxiliary, len(words)))
-        if next((word for word in later if word in (".", "!", "?")), "") != "?":
+        end = next((word for word in later if word in (".", "!", "?")), "")
+        has_pronoun = words[auxiliary + 1] in SUBJECT_PRONOUNS - {"it"}
+        if end in (".", "!") and not has_pronoun:
             return False
+        if opens_clause(words, auxiliary):  # with no mark at all, it may be "don't go"
+            is_command = words[auxiliary] in ("do", "don't", "have")
+            return end == "?" or has_pronoun or (words[auxiliary - 1] == "" and not is_command)
         for earlier in range(auxiliary - 1, auxiliary - _LONGEST_GAP, -1):
-            if words[earlier] in QUESTION_WORDS:
-                return True
-            if words[earlier] in AUXILIARIES or words[earlier] in MARKS | SUBORDINATORS:
+            word = words[earlier]
+            if word in QUESTION_WORDS:
+                return end == "?" or opens_clause(words, earlier)
+            if word in AUXILIARIES or word in MARKS | SUBORDINATORS | SUBJECT_PRONOUNS:
                 break
-        return opens_clause(words, auxiliary)
+        return end == "?" and has_pronoun
 
     def _coordinated(self, head: Head, first: int, reading: Reading) -> Reading | None:
         """Read a word that may share the auxiliary of an earlier one: "will come and see"."""
@@ -243,10 +265,14 @@ class Clauses:
         if reading.finite < 0:
             return UNCLEAR
         has_auxiliary = reading.finite != first
-        if tags & {"VBD", "VB"} == {"VBD"} and not (has_auxiliary and "VBN" in tags):
+        is_after_base = tags_of(words[first]) & {"VB", "VBN", "JJ"} == {"VB"}
+        may_be_participle = has_auxiliary and "VBN" in tags and not is_after_base
+        if tags & {"VBD", "VB"} == {"VBD"} and not may_be_participle:
             return Reading.of(PAST, place)
         if "VBZ" in tags:
             return Reading.of(PRESENT, place)
+        if not has_auxiliary and tags & {"VBD", "VB"} == {"VB"} and PRESENT in reading.possible:
+            return Reading.of(PRESENT, first)
         if tags & tags_of(words[first]) or tags <= {"NN", "JJ"}:
             # In "is old and cracked" and "will pay and want a receipt" it may have its own tense.
             own = {PAST} if "VBD" in tags else {PRESENT} if "VB" in tags else set()
@@ -259,7 +285,10 @@ class Clauses:
         if not is_finite(self._words, head):
             return UNCLEAR
         if {"VB", "VBD"} <= tags:  # "put"
-            if self._words[before(self._words, head.place)] in ("he", "she", "it"):
+            subject = before(self._words, head.place)
+            word = self._words[subject]
+            is_one = subject in head.subjects and tags_of(word) == {"NN"} and not head.is_modifier
+            if word in ("he", "she", "it") or (is_one and self._words[subject - 2] in MARKS):
                 return Reading.of(PAST, head.place)
             return Reading(None, frozenset({PAST, PRESENT}), head.place)
         return Reading.of(PAST if "VBD" in tags else PRESENT, head.place)

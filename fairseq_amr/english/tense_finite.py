@@ -33,7 +33,13 @@ from fairseq_amr.english.words import word_set
 
 _MOST_ADVERBS = 6
 _LONGEST_SUBJECT = 14
-_PLURAL_SUBJECTS = word_set("i you we they people police these those others both many some staff")
+_FINITE = frozenset({"VB", "VBZ", "VBD"})
+_NOMINATIVES = word_set("i he she we they who")
+_MANY = word_set("many few several some")
+_PLURAL_SUBJECTS = _MANY | word_set("i you we they people police these those others ones staff")
+_BEFORE_NOUNS = (DETERMINERS - DEMONSTRATIVES - {"each"}) | {"'s"}
+_OPENERS = MARKS | COORDINATORS | SUBORDINATORS
+_BEFORE_PHRASES = MARKS | COORDINATORS | {"after", "before", "since"}
 _REPORTING = word_set("""
     say says said think thinks thought know knows knew believe believes believed hope hopes hoped
     guess suppose sure bet
@@ -66,6 +72,12 @@ def before(words: Words, place: int) -> int:
     return start - 1
 
 
+def after(words: Words, place: int) -> int:
+    """Return the place of the nearest later word that is no adverb."""
+    later = range(place + 1, place + _MOST_ADVERBS)
+    return next((each for each in later if not is_adverb(words[each])), place + 1)
+
+
 def opens_clause(words: Words, place: int) -> bool:
     """Tell whether no subject stands before a word."""
     previous = words[before(words, place)]
@@ -77,30 +89,25 @@ def is_finite(words: Words, head: Head) -> bool:
     place, tags = head.place, head.tags(words)
     subject = before(words, place)
     previous, following = words[subject], words[place + 1]
-    is_determined = previous in DETERMINERS - DEMONSTRATIVES - {"each"} or previous == "'s"
     is_prefix = following == "-" and words.touches(place + 1)
-    if tags.isdisjoint({"VB", "VBZ", "VBD"}) or is_determined or is_prefix:
+    if tags.isdisjoint(_FINITE) or previous in _BEFORE_NOUNS or is_prefix:
         return False
+    if words[place] == "thanks":
+        return previous in ("he", "she")
     if tags <= {"VBD", "VBZ"}:  # "went", "becomes"
         return True
-    if previous in ("i", "he", "she", "we", "they", "who") or (
-        previous == "which" and head.is_modifier
-    ):
-        return tags & {"VB", "VBD", "VBZ"} != {"VB"} or previous not in ("he", "she")
+    if previous in _NOMINATIVES or (previous == "which" and head.is_modifier):
+        return tags & _FINITE != {"VB"} or previous not in ("he", "she")
     if head.is_modifier:  # "the dog that barked", "the book Ada liked"
         is_own = subject in head.subjects and subject not in head.described
         return previous == "that" or (is_own and following != "by" and _agrees(words, head))
-    if previous in ('"', "”", ","):  # '"No," said Ada', "Ada, my aunt, laughed"
-        return (
-            (head.is_main
-            and "VB" not in tags
-            and any(n < place for n in head.subjects))
-            or (head.is_main and previous != "," and "VBD" in tags)
-        )
+    has_subject = previous in SUBJECT_PRONOUNS or any(each < place for each in head.subjects)
+    if previous in ('"', "”", ","):  # '"No," said Ada' and "Ada, my aunt, laughed"
+        return head.is_main and "VB" not in tags and (has_subject or previous != ",")
     if not _agrees(words, head):
         return False
     if head.is_main:
-        return previous in SUBJECT_PRONOUNS or any(each < place for each in head.subjects)
+        return has_subject
     is_subject = subject in head.subjects or previous in SUBJECT_PRONOUNS | DEMONSTRATIVES
     return is_subject and _is_in_clause(words, head, subject)
 
@@ -109,15 +116,16 @@ def _agrees(words: Words, head: Head) -> bool:
     """Tell whether a form fits the words on each side as a verb, where it could be a noun."""
     tags, previous = head.tags(words), words[before(words, head.place)]
     following = words[head.place + 1]
-    if previous in MARKS - {")", '"', "”"} or previous in COORDINATORS | SUBORDINATORS - {"that"}:
+    if previous in _OPENERS - {")", '"', "”", "that"}:
         return False
     if "VBD" in tags:
         return previous not in PREPOSITIONS or head.is_main
-    if previous in PREPOSITIONS:
+    if previous in PREPOSITIONS or (previous in _MANY and "NNS" in tags):
         return False
     if tags.isdisjoint({"NN", "NNS", "JJ"}) or following in DETERMINERS | OBJECT_PRONOUNS:
         return True
-    if following in AUXILIARIES or (following == "of" and not head.is_main):
+    is_subject = not head.is_main and (following == "of" or "VBD" in tags_of(following))
+    if following in AUXILIARIES or is_subject:  # "because freight costs fell"
         return False
     is_plural = previous in _PLURAL_SUBJECTS or "NNS" in tags_of(previous)
     return is_plural if "VB" in tags else head.is_main or not is_plural
@@ -125,32 +133,21 @@ def _agrees(words: Words, head: Head) -> bool:
 
 def _is_in_clause(words: Words, head: Head, subject: int) -> bool:
     """Tell whether a subject follows a word that opens a clause, as "because" does."""
-    tags, following = head.tags(words), words[head.place + 1]
-    if "VBN" in tags and following == "by" and words[subject] not in SUBJECT_PRONOUNS:
+    tags, is_pronoun = head.tags(words), words[subject] in SUBJECT_PRONOUNS
+    if "VBN" in tags and words[head.place + 1] == "by" and not is_pronoun:
         return False
+    may_be_compound = "NNS" in tags and "NN" in tags_of(words[subject])
     for earlier in range(subject - 1, subject - _LONGEST_SUBJECT, -1):
         word = words[earlier]
-        if word in (
-            SUBORDINATORS | QUESTION_WORDS | RELATIVES | _REPORTING | MARKS | COORDINATORS
-        ) - {"-"}:
-            if word in COORDINATORS and earlier - 1 in head.subjects and word != "so":
-                continue
-            # "Price rises worry us" and "after price rises" have a compound.
-            is_compound = (
-                "NNS" in tags and "NN" in tags_of(words[subject]) and earlier == subject - 1
-            )
-            return not (
-                is_compound
-                and (word in MARKS | COORDINATORS or word in ("after", "before", "since"))
-            )
+        joins_nouns = word in ("and", "or", *PREPOSITIONS) and earlier - 1 in head.subjects
+        if joins_nouns or word in ("of", "'s", "-"):
+            continue
+        if word in _OPENERS | QUESTION_WORDS | RELATIVES | _REPORTING:
+            # "Price rises worry us" and "after price rises" have no verb "rises".
+            return not (may_be_compound and earlier == subject - 1 and word in _BEFORE_PHRASES)
         if word in AUXILIARIES or (takes_bare_verb(word) and earlier not in head.subjects):
             return False
-        is_inside = earlier in head.subjects or word in DETERMINERS or is_adverb(word)
-        if not (
-            is_inside
-            or word in ("of", "'s", "-")
-            or (word in PREPOSITIONS and earlier - 1 in head.subjects)
-        ):
-            # "I heard it rained" has a clause, and "they left the door locked" has none.
-            return words[subject] in SUBJECT_PRONOUNS and "VB" not in tags
+        if not (earlier in head.subjects or word in DETERMINERS or is_adverb(word)):
+            # "I found it rained" has a clause, and "I found the door locked" has none.
+            return is_pronoun and "VB" not in tags
     return False

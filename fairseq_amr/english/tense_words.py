@@ -28,12 +28,12 @@ _FORMS = {
     "had hadn't": Auxiliary("have", PAST),
     "do don't does doesn't": Auxiliary("do", PRESENT),
     "did didn't": Auxiliary("do", PAST),
-    "will won't 'll": Auxiliary("modal", FUTURE),
+    "will won't wo 'll": Auxiliary("modal", FUTURE),
     "shall shan't": Auxiliary("modal", None, (PRESENT, FUTURE)),
-    "can can't cannot must mustn't": Auxiliary("modal", PRESENT),
+    "can can't cannot ca must mustn't": Auxiliary("modal", PRESENT),
     "may": Auxiliary("modal", PRESENT, (FUTURE,)),
     "should shouldn't": Auxiliary("modal", None, (PRESENT, FUTURE)),
-    "could couldn't would wouldn't 'd might": Auxiliary("modal", None, TENSES),
+    "could couldn't would wouldn't 'd might ought": Auxiliary("modal", None, TENSES),
 }
 AUXILIARIES = {word: each for words, each in _FORMS.items() for word in words.split()}
 
@@ -57,7 +57,7 @@ PREPOSITIONS = word_set("""
 """)
 MARKS = word_set(', ; : . ! ? ( ) " “ ” - -- — – ... …') | {""}
 _ADVERBS = word_set("""
-    not never also just still already always often ever even now then soon only again almost
+    not n't never also just still already always often ever even now then soon only again almost
     sometimes seldom rather quite very too so well once first long later both all therefore thus
     however indeed perhaps maybe longer far much more most less least somewhat instead yet further
     otherwise nevertheless somehow

@@ -9,11 +9,14 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from fairseq_amr.faithful.mending import mended
 from fairseq_amr.graph.graph import Graph
-from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.content import Item
+from fairseq_amr.grounding.matcher import Grounding, Matcher
 from fairseq_amr.grounding.rules import LIKELY
 
 _SLIGHT = ("concept", "pronoun", "hint")
+_WEIGHT_OF_A_HINT, _PRICE_OF_MENDING = 2, 0.5  # in missing concepts
 
 
 class Faults(NamedTuple):
@@ -29,10 +32,26 @@ class Judge:
         self._matcher, self._insistence = Matcher(graph), insistence
 
     def __call__(self, sentence: str) -> Faults:
+        return self._faults(self._matcher.match(sentence))
+
+    def mend(self, sentence: str) -> tuple[str, Faults]:
+        """Judge a sentence, after rules have mended any tense or number that breaks a hint.
+
+        Mending has a price, so that a sentence which the model got right by itself can win.
+        """
         found = self._matcher.match(sentence)
+        better = mended(self._matcher, found)
+        faults = self._faults(better)
+        price = 0 if better is found else _PRICE_OF_MENDING
+        return better.evidence.words.sentence, faults._replace(slight=faults.slight + price)
+
+    def _weight(self, item: Item) -> float:
+        return _WEIGHT_OF_A_HINT if item.kind == "hint" else self._insistence(item.text)
+
+    def _faults(self, found: Grounding) -> Faults:
         unsaid, added = found.unsaid(), found.added
         kinds = [each.kind for each in unsaid] + [each.kind for each in added]
-        slight = sum(self._insistence(item.text) for item in unsaid if item.kind in _SLIGHT)
+        slight = sum(self._weight(item) for item in unsaid if item.kind in _SLIGHT)
         strengths = (value for item, value in found.strengths.items() if item.kind == "relation")
         return Faults(
             grave=sum(kind not in _SLIGHT for kind in kinds),

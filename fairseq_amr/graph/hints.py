@@ -19,6 +19,8 @@ from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.graph.roles import NUMBERED_ROLE, heads_a_clause
 
 TENSE, NUMBER = ":tense", ":refer-number"
+_MOODS = ("imperative", "expressive")
+_OF_NOUNS = frozenset({":name", ":wiki", ":mod", NUMBER})
 _LISTS = frozenset({"and", "or", "either", "amr-choice", SENTENCES})
 # Concepts that only join clauses, and the roles of those that are main clauses.
 _CONNECTIVES = {
@@ -87,14 +89,27 @@ def with_tense(graph: Graph, tense: str) -> Traced:
     if tense not in HINTS[TENSE]:
         raise InputError(f"tense must be past, present or future, not {tense!r}")
     plain, origins = canonical(graph)
-    moods = {
-        edge.source
-        for edge in plain.edges
-        if edge.role == ":mode" and plain.nodes[edge.target].label != "interrogative"
+    outgoing = plain.outgoing()
+    heads = [origins[node] for node in main_clauses(plain) if _takes_tense(plain, outgoing, node)]
+    # UMR says "may" with a constant, which the canonical form turns into a modal above its verb.
+    holders = {
+        edge.target: edge.source for edge in graph.edges if graph.nodes[edge.target].constant
     }
-    heads = (node for node in main_clauses(plain) if node not in moods)
-    hinted = with_hints(graph, (Hint(origins[node], TENSE, tense) for node in heads))
+    hinted = with_hints(graph, (Hint(holders.get(node, node), TENSE, tense) for node in heads))
     return hinted.then(in_fixed_order) if plain == graph else hinted
+
+
+def _takes_tense(graph: Graph, outgoing: list[list[Edge]], node: int) -> bool:
+    """A command has no tense, and nor has a bare name, date or noun. A hint is never replaced."""
+    lists = [edge.source for edge in graph.edges if edge.target == node]
+    edges = outgoing[node] + [edge for each in lists for edge in outgoing[each]]
+    if any(edge.role == ":mode" and graph.nodes[edge.target].label in _MOODS for edge in edges):
+        return False
+    label, roles = graph.nodes[node].label, {edge.role for edge in outgoing[node]}
+    if TENSE in roles or label == "date-entity":
+        return False
+    is_predicate = without_sense(graph.nodes[node]) != label
+    return is_predicate or not roles <= _OF_NOUNS or any(e.role == ":domain" for e in edges)
 
 
 def thinned(graph: Graph, chance: random.Random) -> Graph:

@@ -92,6 +92,10 @@ UMR_ROLES = {
     ":temporal": ":time",
 }
 
+UMR_PLURALS = word_set(
+    "plural non-singular dual trial paucal non-dual-paucal non-trial-paucal greater-plural"
+)
+
 # UMR's roles for a predicate without a roleset, each with the arguments that it may stand for.
 UMR_PARTICIPANTS = {
     ":causer": (":ARG0",),

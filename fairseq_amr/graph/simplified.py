@@ -8,6 +8,7 @@ import re
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Edge, Graph, Node
+from fairseq_amr.graph.inventory import HINTS
 from fairseq_amr.graph.roles import canonical_role, in_numeric_order
 from fairseq_amr.graph.values import checked, role_of_value
 
@@ -34,7 +35,7 @@ def parse_simplified(text: str) -> Graph:
         else:
             label = _label(value)
             # The format does not mark constants, but AMR has them only in these places.
-            named = nodes[path[-1]].label == "name" or role in (":mode", ":wiki", ":value")
+            named = nodes[path[-1]].label == "name" or role in (":mode", ":wiki", ":value", *HINTS)
             label = checked(role_of_value(nodes[path[-1]], role), Node(label, constant=True)).label
             nodes.append(Node(label, named or bool(_NUMBER_OR_SIGN.fullmatch(label))))
     if len(path) > 1:

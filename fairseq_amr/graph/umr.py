@@ -14,10 +14,6 @@ from fairseq_amr.graph.draft import Branch, Draft, Vertex, replace
 from fairseq_amr.graph.roles import inverted, uninverted
 from fairseq_amr.graph.values import modal_strength
 
-_MANY = frozenset(
-    {"plural", "non-singular", "dual", "trial", "paucal", "non-dual-paucal", "non-trial-paucal"}
-    | {"greater-plural"}
-)
 _DEGREES = {"intensifier": "very", "downtoner": "somewhat"}
 _POINTERS = (":quote", ":modal-predicate", ":modpred")  # each repeats an edge, backwards
 _UNMARKED = (":aspect", ":refer-definiteness", ":ref-definiteness")
@@ -112,7 +108,7 @@ def _number_participants(vertex: Vertex) -> None:
 def _say_person_and_number(vertex: Vertex) -> None:
     persons = [_taken_value(branch) for branch in vertex.under(":refer-person")]
     numbers = vertex.under(":refer-number")
-    is_many = any(branch.target.label.lower() in _MANY for branch in numbers)
+    is_many = any(branch.target.label.lower() in inventory.UMR_PLURALS for branch in numbers)
     if persons and vertex.label in ("person", "thing") and not vertex.one(":name"):
         vertex.label = _pronoun(vertex.label, persons[0], is_many)
     for branch in numbers:

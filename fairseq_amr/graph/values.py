@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Edge, Graph, Node
-from fairseq_amr.graph.inventory import reification_of
+from fairseq_amr.graph.inventory import HINTS, UMR_PLURALS, UMR_ROLES, reification_of
 from fairseq_amr.graph.normalize import without_sense
 
 _DASHES = frozenset("‐‑‒–—―−﹣－")  # what word processors and PDF files make of a hyphen
@@ -40,8 +40,19 @@ def checked(role: str, value: Node) -> Node:
         return value._replace(label=label)
     if role in (":modal-strength", ":modstr"):
         modal_strength(value.label)
+    if (hint := UMR_ROLES.get(role, role)) in HINTS:
+        return _hint(hint, value)
     is_dash = value.constant and value.label in _DASHES
     return Node("-", constant=True) if is_dash and role == ":polite" else value
+
+
+def _hint(role: str, value: Node) -> Node:
+    label, (*others, last) = value.label.lower(), HINTS[role]
+    if label not in HINTS[role] and not (role == ":refer-number" and label in UMR_PLURALS):
+        raise InputError(f"{role} must be {', '.join(others)} or {last}, not {value.label!r}")
+    if role == ":tense" and not value.constant:
+        raise InputError(f"write `:tense {label}` without brackets or a variable")
+    return value._replace(label=label)
 
 
 def with_legal_values(graph: Graph) -> Graph:

@@ -16,6 +16,7 @@ from fairseq_amr.graph.graph import Edge, Graph
 from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.graph.parser import looks_like_variable
 from fairseq_amr.graph.roles import uninverted
+from fairseq_amr.graph.time_words import implied_tenses
 from fairseq_amr.graph.values import role_of_value
 from fairseq_amr.grounding import wordings
 
@@ -41,6 +42,7 @@ def content_of(graph: Graph) -> list[Item]:
     outgoing = graph.outgoing()
     labels = [without_sense(node) for node in graph.nodes]
     items = [item for edge in graph.edges for item in _of_edge(graph, outgoing, edge)]
+    items += (Item("hint", tense, (time,), ":time", n) for n, tense, time in implied_tenses(graph))
     for edges in outgoing:
         if parts := tuple(edge.target for edge in edges if _is_name_part(graph, edge)):
             items.append(Item("name", " ".join(labels[part] for part in parts), parts))
@@ -68,8 +70,6 @@ def _of_edge(graph: Graph, outgoing: list[list[Edge]], edge: Edge) -> Iterator[I
     if forward in wordings.RELATIONS or forward.startswith(":prep-"):
         ends = (target, source) if forward == role else (source, target)
         yield Item("relation", forward, ends[:1], forward, ends[1])
-    if (source, role, label) == (0, ":time", "tomorrow"):
-        yield Item("hint", "future", (target,), role, source)
     if not constant or _is_name_part(graph, edge):
         return
     meant = role_of_value(graph.nodes[source], role)

@@ -13,9 +13,7 @@ from fairseq_amr.graph.canonical import in_fixed_order
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.hints import NUMBER, TENSE, Hint, with_hints
 from fairseq_amr.graph.inventory import DATE_ROLES
-from fairseq_amr.grounding.evidence import Evidence
-from fairseq_amr.grounding.inflections import Inflections
-from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.matcher import Grounding, Matcher
 from fairseq_amr.grounding.report import nodes_of_words
 
 _LITERAL_ROLES = (DATE_ROLES - {":time"}) | {":unit", ":scale", ":quant"}
@@ -24,37 +22,34 @@ _LITERAL_ROLES = (DATE_ROLES - {":time"}) | {":unit", ":scale", ":quant"}
 def hinted(graph: Graph, sentence: str) -> Graph:
     """Return the canonical graph, with a hint wherever the sentence leaves no doubt of one."""
     matcher = Matcher(graph)
-    evidence = matcher.match(moses.detokenize(sentence)).evidence
-    return in_fixed_order(with_hints(matcher.index.graph, shown_hints(evidence)).graph).graph
+    hints = (hint for hint, _ in shown_hints(matcher.match(moses.detokenize(sentence))))
+    return in_fixed_order(with_hints(matcher.index.graph, hints).graph).graph
 
 
-def shown_hints(evidence: Evidence) -> Iterator[Hint]:
-    """Yield the hints that a matched sentence shows."""
-    forms, concepts = Inflections(evidence), evidence.index.concepts
-    owners = nodes_of_words(evidence)
-    claimed: set[int] = set()  # the finite verbs that have a node
-    timed: set[int] = set()
+def shown_hints(found: Grounding) -> Iterator[tuple[Hint, int]]:
+    """Yield each hint that a matched sentence shows, with the place of the word that shows it."""
+    forms, owners = found.forms, nodes_of_words(found.evidence)
+    # A word may say two nodes, as "teachers" does. Its hints go to the upper one.
     counted: set[int] = set()
-    verbless = set(forms.main_clauses)
-    for node, concept in enumerate(concepts):
-        speaker = forms.speaker_of(node)
-        place = next((n for n in forms.places(node) if owners[n] == speaker), None)
-        if concept.constant or place is None or place in counted:
+    timed: set[int] = set()
+
+    def own_word(node: int) -> int | None:
+        return next((n for n in forms.places(node) if owners[n] == forms.speaker_of(node)), None)
+
+    for node, concept in enumerate(found.evidence.index.concepts):
+        place = own_word(node)
+        if concept.constant or place in counted:
             continue
-        reading = forms.tense(node, place)
-        if reading.finite >= 0:
-            verbless.discard(node)
-            claimed.add(reading.finite)
-        if reading.sure and place not in timed:
-            timed.add(place)
-            yield Hint(node, TENSE, reading.sure)
-        number = forms.number(node, place).sure
-        if number and concept.role not in _LITERAL_ROLES:
+        is_literal = concept.role in _LITERAL_ROLES
+        if place is not None and not is_literal and (number := forms.number(node, place).sure):
             counted.add(place)
-            yield Hint(node, NUMBER, number)
-    # "The keys were on the table" has no node for its verb.
-    tenses = {each.sure for each in forms.copulas if each.finite not in claimed}
-    if len(verbless) == len(tenses) == 1 and (tense := tenses.pop()):
-        node = verbless.pop()
-        if evidence.index.child(node, ":mode") is None:
-            yield Hint(node, TENSE, tense)
+            yield Hint(node, NUMBER, number), place
+        bearer = forms.bearer_of(node)
+        clauses = forms.clauses_of(bearer)
+        if not forms.is_verbless(bearer):
+            clauses = [each for each in clauses if each[0] == own_word(bearer)]
+        tenses = {reading.sure for _, reading in clauses}
+        if len(tenses) == 1 and (tense := tenses.pop()) and clauses[0][0] not in timed:
+            if bearer == node:
+                timed.add(clauses[0][0])
+            yield Hint(node, TENSE, tense), clauses[0][0]

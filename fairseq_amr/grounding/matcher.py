@@ -20,6 +20,7 @@ from fairseq_amr.grounding.additions import Addition, additions, spare_words
 from fairseq_amr.grounding.content import Item, content_of
 from fairseq_amr.grounding.evidence import Evidence, GraphIndex, Span, in_turn
 from fairseq_amr.grounding.implied import is_implied
+from fairseq_amr.grounding.inflections import Inflections
 from fairseq_amr.grounding.lexical import Names, record_concepts, record_guesses
 from fairseq_amr.grounding.negations import Negations
 from fairseq_amr.grounding.obedience import is_obeyed
@@ -69,12 +70,16 @@ class Grounding:
         for item, span in self._negations.spans.items():
             self._record(item, [span])
         for item in self._of_kind("hint"):
-            self.strengths[item] = SAME * is_obeyed(evidence, item)
+            self.strengths[item] = SAME * is_obeyed(self.forms, item)
 
     def unsaid(self, *, strict: bool = False) -> list[Item]:
         """List the items with no match, or if `strict`, with none that is sure."""
         too_weak = LIKELY if strict else 0
         return [item for item, strength in self.strengths.items() if strength <= too_weak]
+
+    @cached_property
+    def forms(self) -> Inflections:
+        return Inflections(self.evidence)
 
     @cached_property
     def added(self) -> list[Addition]:

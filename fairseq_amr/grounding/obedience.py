@@ -1,53 +1,63 @@
-"""Whether a sentence obeys a `:tense` or `:refer-number` hint, as far as its word forms show."""
+"""Whether a sentence obeys a hint, or agrees with a time word such as "tomorrow".
 
-from fairseq_amr.english.inflection import inflections
+The check refuses only what the words rule out. A node with several words passes if one of them
+fits, and a form that shows nothing ("to go", "sheep", "put") fits every hint.
+"""
+
+from fairseq_amr.english.tense import Reading
+from fairseq_amr.english.tense_words import DETERMINERS, FUTURE, PAST, tags_of
+from fairseq_amr.graph.hints import NUMBER, TENSE
+from fairseq_amr.graph.roles import heads_a_clause
 from fairseq_amr.grounding.content import Item
-from fairseq_amr.grounding.evidence import Evidence
-
-_AUXILIARIES = {
-    "future": "will won't wo 'll shall going gonna",
-    "past": "did didn't was wasn't were weren't had hadn't could couldn't would wouldn't used",
-    "present": "do don't does doesn't am 'm is isn't are aren't 're can can't cannot",
-}
-_TENSES = {word: tense for tense, words in _AUXILIARIES.items() for word in words.split()}
-_BEFORE_A_PARTICIPLE = {"be", "is", "are", "am", "'s", "'re", "being", "get", "gets", "will", "'ll"}
-_REACH = 5  # words from an auxiliary to its verb
+from fairseq_amr.grounding.inflections import Inflections
 
 
-def is_obeyed(evidence: Evidence, item: Item) -> bool:
-    """A hint fails only if every word of its node has a form that contradicts it."""
-    lemma = evidence.index.label(item.head).partition("-")[0]
-    places = [span.start for span in evidence.spans.get(item.head, ())]
-    if item.role == ":time":  # "tomorrow" goes with any form but a past
-        past = inflections(lemma).get("VBD", lemma)
-        return past == lemma or not all(_is_simple(evidence, n, past) for n in places or [-1])
-    shown = _tense if item.role == ":tense" else _number
-    forms = {shown(evidence, place, lemma) for place in places}
-    return not forms or not forms.isdisjoint({item.text, None})
+def is_obeyed(forms: Inflections, item: Item) -> bool:
+    """Judge an item of the kind "hint"."""
+    if item.role not in (TENSE, NUMBER):
+        return _agrees_with_time(forms, item)
+    if _is_spoken(forms, item):
+        return False
+    if item.role == TENSE:
+        return _has_tense(forms, item.head, item.text)
+    numbers = [forms.number(item.head, place) for place in forms.places(item.head)]
+    return not numbers or any(item.text in each.possible for each in numbers)
 
 
-def _is_simple(evidence: Evidence, place: int, form: str) -> bool:
-    before = {evidence.words[each] for each in range(place - _REACH, place)}
-    has_auxiliary = not before.isdisjoint(_BEFORE_A_PARTICIPLE)
-    return evidence.words[place] == form and not has_auxiliary
+def _is_spoken(forms: Inflections, item: Item) -> bool:
+    """Tell whether a hint's value stands in the sentence, where no node accounts for it."""
+    words, explained = forms.evidence.words, forms.evidence.explained
+    places = (each for each in words.places(item.text) if each not in explained)
+    return any(item.text != PAST or words[each + 1] not in DETERMINERS for each in places)
 
 
-def _tense(evidence: Evidence, place: int, lemma: str) -> str | None:
-    words, forms = evidence.words, inflections(lemma, "verb")
-    before = [words[each] for each in range(place - 1, place - 1 - _REACH, -1)]
-    if tense := next((_TENSES[word] for word in before if word in _TENSES), None):
-        return tense
-    if not {"has", "have", "'ve", "'s", "to"}.isdisjoint(before[:2]):
-        return None
-    is_past = words[place] == forms.get("VBD")
-    is_present = words[place] in (lemma, forms.get("VBZ"))
-    return None if is_past == is_present else "past" if is_past else "present"
+def _has_tense(forms: Inflections, node: int, tense: str) -> bool:
+    readings = [reading for _, reading in forms.clauses_of(forms.bearer_of(node))]
+    if any(each.finite >= 0 and tense in each.possible for each in readings):
+        return True
+    if readings and all(each.finite >= 0 for each in readings):
+        return False
+    # Its verb was not found. A main predicate needs one, so some word must be able to be it.
+    is_predicate = any(heads_a_clause(edge.role) for edge in forms.evidence.index.outgoing[node])
+    return not (is_predicate and node in forms.main_clauses) or forms.clauses.may_have(tense)
 
 
-def _number(evidence: Evidence, place: int, lemma: str) -> str | None:
-    word, plural = evidence.words[place], inflections(lemma, "noun").get("NNS")
-    if word == "people":
-        return "plural" if lemma == "person" else None
-    if plural in (None, lemma):  # "sheep"
-        return None
-    return "singular" if word == lemma else "plural" if word == plural else None
+def _agrees_with_time(forms: Inflections, item: Item) -> bool:
+    words = forms.evidence.words
+    if any(words[each - 1] == "the" for word in ("next", "last") for each in words.places(word)):
+        return True  # "the next year" and "the last night" count from some other moment
+    clauses = forms.clauses_of(item.head)
+    if item.text == FUTURE:
+        return not clauses or not all(_is_over(forms, item.head, *each) for each in clauses)
+    return not clauses or any(PAST in reading.possible for _, reading in clauses)
+
+
+def _is_over(forms: Inflections, node: int, place: int, reading: Reading) -> bool:
+    """Tell whether a clause is a past that cannot speak of tomorrow.
+
+    These can: "I was leaving tomorrow", "she said it was due tomorrow", "if it rained tomorrow".
+    """
+    if reading.sure != PAST or "VBG" in tags_of(forms.evidence.words[place]):
+        return False
+    is_condition = forms.evidence.index.concepts[node].role == ":condition"
+    return node in forms.main_clauses or (reading.finite == place and not is_condition)
