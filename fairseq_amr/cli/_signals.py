@@ -49,21 +49,6 @@ def stoppable() -> Iterator[None]:
 
 
 @contextmanager
-def deferred(ask_to_end: Callable[[], object]) -> Iterator[None]:
-    """For an event loop, which may swallow an exception: a signal acts once the block has ended."""
-    received: list[int] = []
-
-    def note(number: int) -> None:
-        received.append(number)
-        ask_to_end()
-
-    with _handled_by(note):
-        yield
-    if received:
-        signal.raise_signal(received[0])
-
-
-@contextmanager
 def _handled_by(action: Callable[[int], None]) -> Iterator[None]:
     """A signal that is ignored, as SIGHUP is under nohup, stays so."""
 

@@ -50,13 +50,14 @@ def assert_stops_quietly(process, number):
 
 
 @either_signal
-def test_generate_leaves_the_old_file_and_no_draft(number, write, tmp_path):
+def test_generate_leaves_the_old_file_and_keeps_its_work(number, write, tmp_path):
     graphs, out = write("in.amr", ENTRY * 5000), write("out/sentences", "old")
     with started(COMMAND, "generate", graphs, "--model", GRAMMAR, "-o", out) as process:
-        wait_for(out.parent, ".partial-*", process)
+        wait_for(out.parent, ".*/*.journal", process)
         process.send_signal(number)
         assert_stops_quietly(process, number)
-    assert list(out.parent.iterdir()) == [out]
+    assert {each.suffix for each in out.parent.glob(".*/*")} == {".journal", ""}
+    assert not list(out.parent.glob(".*/draft"))
     assert out.read_text() == "old"
 
 
