@@ -27,6 +27,8 @@ if TYPE_CHECKING:
 def load(model: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Model:
     """Load a built-in model, a model folder or a fairseq checkpoint. No stored code is ever run.
 
+    The folder may also be that of one of amrlib's generators.
+
     Args:
         model: a path, or the name of a built-in model: "default", which None stands for too, or
             "best", which fetches its base model from the Hugging Face hub on first use. A folder

@@ -31,12 +31,17 @@ class Origin:
 
 
 def _checksum(path: Path) -> str:
-    """A folder's manifest has the checksums of its other files."""
+    """A folder's manifest has the checksums of its other files. amrlib's folders have none."""
+    files = [path]
+    if path.is_dir():
+        manifest = path / MANIFEST
+        files = [manifest] if manifest.exists() else sorted(filter(Path.is_file, path.iterdir()))
     checksum = hashlib.sha256()
     try:
-        with (path / MANIFEST if path.is_dir() else path).open("rb") as stream:
-            while block := stream.read(1 << 20):
-                checksum.update(block)
+        for file in files:
+            with file.open("rb") as stream:
+                while block := stream.read(1 << 20):
+                    checksum.update(block)
     except OSError as error:
         raise ModelError(f"{path}: cannot be read: {error.strerror}") from None
     return checksum.hexdigest()

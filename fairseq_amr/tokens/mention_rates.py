@@ -11,7 +11,9 @@ from collections import Counter
 from collections.abc import Sequence
 from itertools import pairwise
 
+from fairseq_amr.graph.graph import Node
 from fairseq_amr.graph.line import OPEN
+from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.tokens.word_classes import class_of
 
 _NEARLY_ALWAYS = 0.9
@@ -26,7 +28,9 @@ class MentionRates:
     def add(self, graph: Sequence[str], text: Sequence[str]) -> None:
         """The tokens of a prepared pair."""
         words = Counter(map(class_of, text))
-        concepts = Counter(label for before, label in pairwise(graph) if before == OPEN)
+        concepts = Counter(
+            without_sense(Node(label)) for before, label in pairwise(graph) if before == OPEN
+        )
         for label, count in concepts.items():
             self._nodes[label] += count
             self._said[label] += min(count, words[class_of(label)])

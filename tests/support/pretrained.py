@@ -8,7 +8,6 @@ import torch
 from fairseq_amr.plugin.dataset import sample_of
 from fairseq_amr.systems.neural.pairs import Split
 from fairseq_amr.systems.pretrained.network import Pretrained, PretrainedConfig
-from fairseq_amr.systems.pretrained.pairs import SubwordPairs
 from support.graphs import parse
 from support.models import DICTIONARY, registered
 
@@ -110,9 +109,7 @@ def dataset(model, pairs, **options):
         for graph, (_, text) in zip(graphs, pairs, strict=True)
     ]
     sources = list(map(DICTIONARY.encode_graph, graphs))
-    return SubwordPairs(
-        Split(graphs=sources, sentences=sentences, **options), DICTIONARY, model.subwords
-    )
+    return model.driver_type([model]).pairs(Split(graphs=sources, sentences=sentences, **options))
 
 
 def batch(model, pairs):

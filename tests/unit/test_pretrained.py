@@ -14,8 +14,9 @@ from fairseq_amr.nn.beam_search import beam_search
 from fairseq_amr.nn.constraints import Constraints, SearchOptions
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.pretrained.int8 import Int8Linear
+from fairseq_amr.systems.pretrained.int8 import Int8Linear, is_fast
 from fairseq_amr.systems.pretrained.linearization import linearize
+from fairseq_amr.systems.pretrained.lora import LowRank
 
 TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
 
@@ -50,7 +51,7 @@ def named(*words):
 
 
 @pytest.mark.parametrize("family", FAMILIES)
-@pytest.mark.parametrize("tuning", ["graph_adapters", "full"])
+@pytest.mark.parametrize("tuning", ["graph_adapters", "lora", "full"])
 def test_the_logits_start_as_hugging_faces(bases, family, tuning):
     model = build(bases[family], tuning=tuning, disturbed=False)
     theirs = transformers.AutoModelForSeq2SeqLM.from_pretrained(bases[family])
@@ -217,6 +218,7 @@ def test_the_shortlist_estimates_the_whole_softmax(bases):
     torch.testing.assert_close((-draws).exp().mean(0), (-exact).exp(), rtol=0.1, atol=0)
 
 
+@pytest.mark.skipif(not is_fast(), reason="8-bit products need an x86 CPU with AVX2")
 def test_8_bits_come_close_in_training_and_are_not_used_otherwise():
     torch.manual_seed(0)
     exact = torch.nn.Linear(64, 48).requires_grad_(False)
@@ -230,7 +232,8 @@ def test_8_bits_come_close_in_training_and_are_not_used_otherwise():
 
 
 @pytest.mark.parametrize(
-    ("family", "tuning", "rate"), [("t5", "full", 1e-2), ("bart", "graph_adapters", 1e-2)]
+    ("family", "tuning", "rate"),
+    [("t5", "full", 1e-2), ("bart", "graph_adapters", 1e-2), ("flan", "lora", 2e-2)],
 )
 def test_it_learns_a_tiny_corpus(bases, family, tuning, rate):
     pairs = [PAIRS[2], ("(g / go :ARG0 (b / boy))", "The boy."), (named("Ør"), "go Ør")]
@@ -253,6 +256,34 @@ def test_weights_refuse_another_base(t5, tmp_path):
         other.upgrade_state_dict(t5.state_dict())
 
 
+@pytest.mark.parametrize("family", FAMILIES)
+def test_merging_lora_changes_no_score(bases, family):
+    model = build(bases[family], tuning="lora", linearization="outline")
+    before = scores(model, PAIRS)
+    assert not torch.allclose(before, scores(build(bases[family], disturbed=False), PAIRS))
+    model.prepare_for_search("cpu")
+    assert not any(isinstance(module, LowRank) for module in model.modules())
+    torch.testing.assert_close(scores(model, PAIRS), before, atol=1e-3, rtol=0)
+
+
+@pytest.mark.skipif(not is_fast(), reason="8-bit products need an x86 CPU with AVX2")
+def test_a_search_in_8_bits_is_near_the_exact_one_and_needs_no_more_than_its_graph(bases):
+    model = build(bases["flan"], tuning="lora", linearization="outline", int8_base=True)
+    exact = scores(model, PAIRS)
+    model.prepare_for_search("cpu")
+    rounded = scores(model, PAIRS)
+    assert 0 < (exact.exp() * (exact - rounded)).sum(2).mean() < 0.02
+    (alone,) = scores(model, PAIRS[2:3])
+    torch.testing.assert_close(rounded[2, : len(alone)], alone, atol=1e-3, rtol=0)
+
+
+def test_a_model_that_reads_text_knows_any_role_but_no_hint_that_it_was_not_taught(bases):
+    model = build(bases["t5"], tuning="lora", linearization="outline")
+    graph = parse("(g / go :prep-amid (s / storm) :tense past)")
+    (example,) = model.driver_type([model]).readable_inputs([graph]).batch([0]).examples
+    assert [each.text for each in example.mentions] == ["go", "(", "amid:", "storm)"]
+
+
 def test_an_ensemble_needs_one_tokenizer(t5, bases):
     with pytest.raises(AmrError, match="different tokenizers"):
         TASK.build_generator([t5, build(bases["bart"])], Namespace())
@@ -261,7 +292,9 @@ def test_an_ensemble_needs_one_tokenizer(t5, bases):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"tuning": "lora"}, "--tuning must be"),
+        ({"tuning": "prefix"}, "--tuning must be"),
+        ({"linearization": "bfs"}, "--linearization must be"),
+        ({"lora_rank": 0}, "at least 1"),
         ({"graph_adapter_dim": 6}, "multiple of 4"),
         ({"adapter_dim": 0}, "at least 1"),
     ],

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from typing import Any
 
 from fairseq_amr.errors import AmrError
+from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.inventory import HINTS
+from fairseq_amr.graph.line import ROLE
 from fairseq_amr.nn.constraints import Steering
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.neural.driver import Driver, Said
@@ -22,18 +25,31 @@ class PretrainedDriver(Driver):
         super().__init__(networks)
         if len({network.subwords.fingerprint for network in networks}) > 1:
             raise AmrError("these base models have different tokenizers, so they form no ensemble")
+        if len({network.config.linearization for network in networks}) > 1:
+            raise AmrError("these models have different linearizations, so they form no ensemble")
         self.vocabulary = networks[0].subwords
+        self._linearization: str = networks[0].config.linearization
 
     def pairs(self, split: Split) -> SubwordPairs:
-        return SubwordPairs(split, self.dictionary, self.vocabulary)
+        return SubwordPairs(split, self.dictionary, self.vocabulary, self._linearization)
+
+    def knows(self, token: str) -> bool:
+        """A model that reads roles as text can read any, but must have been taught the hints."""
+        is_text = self._linearization != "marks" and token.startswith(ROLE) and token not in HINTS
+        return is_text or super().knows(token)
+
+    def readable(self, graph: Graph) -> Traced:
+        if self._linearization == "marks":
+            return super().readable(graph)
+        known = (edge for edge in graph.edges if self.knows(edge.role))
+        return Traced.renumbered(*Graph.renumbered(graph.nodes, known))
 
     def fits(self, graph: Graph) -> bool:
         # Each edge takes a position, so a huge graph need not be spelled to be refused.
         return len(graph.edges) < MOST_TOKENS and not self.readable_inputs([graph])[0].is_cut
 
     def _guide(self, batch: Batch, weights: Weights, size: int) -> Steering:
-        graphs, stand_ins = zip(*((e.graph, e.stand_ins) for e in batch.examples), strict=True)
-        return SubwordGuide(self.vocabulary, self.dictionary, weights, graphs, stand_ins)
+        return SubwordGuide(self.vocabulary, self.dictionary, weights, batch.examples)
 
     def _spelled(self, ids: list[int], batch: Batch, graph: int) -> Said:
         example = batch.examples[graph]

@@ -14,13 +14,13 @@ import torch
 from torch import Tensor
 
 from fairseq_amr.english.escape import escape
-from fairseq_amr.graph.graph import Graph
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.grounding.realizations import realizations
 from fairseq_amr.systems.neural.guide import STOPS, Weights
-from fairseq_amr.systems.pretrained.linearization import linearize
-from fairseq_amr.systems.pretrained.subwords import StandIns, Subwords
+from fairseq_amr.systems.pretrained.pairs import SubwordExample
+from fairseq_amr.systems.pretrained.subwords import Subwords
 from fairseq_amr.tokens.dictionary import EOS, GraphDictionary
 
 _ANYWHERE = -1
@@ -41,12 +41,12 @@ class _Account:
 
     def __init__(
         self,
-        graph: Graph,
-        stand_ins: StandIns,
+        example: SubwordExample,
         subwords: Subwords,
         dictionary: GraphDictionary,
         weights: Weights,
     ) -> None:
+        graph, stand_ins = example.graph, example.stand_ins
         self._stand_ins, self._subwords = stand_ins, subwords
         self.one_sentence = graph.nodes[0].label != "multi-sentence"
         self._followed = len(graph.nodes) <= _MOST_NODES
@@ -61,7 +61,7 @@ class _Account:
         self._sequels = list(map(self._sequels_of, self._items))
         self.total = sum(self._rewards)
         # A label that is no item, such as a web address, may still be copied in peace.
-        labels = [subwords.encode(item.text, stand_ins) for item in linearize(graph)]
+        labels = [subwords.encode(item.text, stand_ins) for item in example.mentions]
         self._copyable = Counter(chain.from_iterable(labels))
         self.joins = set(chain.from_iterable(map(pairwise, labels)))
 
@@ -100,14 +100,10 @@ class SubwordGuide:
         subwords: Subwords,
         dictionary: GraphDictionary,
         weights: Weights,
-        graphs: Sequence[Graph],
-        stand_ins: Sequence[StandIns],
+        examples: Sequence[SubwordExample],
     ) -> None:
         self._weights = weights
-        self._accounts = [
-            _Account(*each, subwords, dictionary, weights)
-            for each in zip(graphs, stand_ins, strict=True)
-        ]
+        self._accounts = [_Account(each, subwords, dictionary, weights) for each in examples]
         self._stops = {subwords.encode(f"it{stop}", {})[-1] for stop in STOPS}
         self._places: dict[tuple[int, ...], _Place] = {}  # of the last step, by graph and subwords
 
@@ -121,8 +117,9 @@ class SubwordGuide:
         self._places = {}
         shifts: list[float] = []
         changes: list[tuple[int, int, float]] = []
-        owners = graphs.repeat_interleave(beam).tolist()
-        for row, (graph, (_, *said)) in enumerate(zip(owners, words.tolist(), strict=True)):
+        hypotheses = torch.cat([graphs.repeat_interleave(beam)[:, None], words[:, 1:]], dim=1)
+        for row, (graph, *said) in enumerate(hypotheses.tolist()):
+            give_way()
             key, account = (graph, *said), self._accounts[graph]
             before = earlier.get(key[:-1], _Place())
             place = self._places[key] = self._places.get(key) or account.place(said, before)

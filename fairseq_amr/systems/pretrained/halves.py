@@ -4,6 +4,7 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.nn.decoder import Decoder, Encoder, IncrementalState
 from fairseq_amr.nn.graph_layer import Edges, Incidence
 from fairseq_amr.nn.history import History
@@ -22,12 +23,14 @@ class SubwordEncoder(Encoder):
 
     mark_scale: Tensor
 
-    def __init__(self, dictionary: GraphDictionary, parts: Parts, graph_dim: int) -> None:
-        """`graph_dim` is 0 without graph adapters."""
+    def __init__(
+        self, dictionary: GraphDictionary, parts: Parts, graph_dim: int, marked: bool
+    ) -> None:
+        """`graph_dim` is 0 without graph adapters. Unless `marked`, roles are plain text."""
         super().__init__(dictionary)
         self.words, self.word_scale, self.stack = parts.words, parts.word_scale, parts.encoder
         sizes = (dictionary.num_roles, MOST_CLIMB + 1, 2)  # the last columns of a batch's `marks`
-        self.marks = nn.ModuleList(nn.Embedding(size, parts.dim) for size in sizes)
+        self.marks = nn.ModuleList(nn.Embedding(size, parts.dim) for size in sizes if marked)
         for weight in self.marks.parameters():
             nn.init.normal_(weight, std=0.2 / _MARK_GAIN)
         self.register_buffer("mark_scale", _MARK_GAIN * parts.words.weight.detach()[::16].std())
@@ -43,10 +46,13 @@ class SubwordEncoder(Encoder):
         )
         structure = self._structure(graphs)
         for layer in self.stack.layers:
+            give_way()
             states = layer.encode(states, mask, structure)
         return Memory(self.stack.leave(states), present, ids, ids.new_zeros(len(ids), 0, 2), 0)
 
     def embed(self, graphs: SubwordBatch) -> Tensor:
+        if not self.marks:
+            return self.words(graphs["copy_ids"]) * self.word_scale
         rows, places, *kinds = graphs["marks"].T
         names = F.embedding_bag(graphs["role_pieces"], self.words.weight, graphs["role_offsets"])
         marks = sum(table(kind) for table, kind in zip(self.marks, kinds, strict=True))

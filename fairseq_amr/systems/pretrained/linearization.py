@@ -11,10 +11,12 @@ climbed to reach it and whether its target has been met before. Labels are writt
  (':polarity', 2, 'not')]
 """
 
+from collections import Counter
 from typing import NamedTuple
 
 from fairseq_amr.graph.graph import Edge, Graph, Node
 from fairseq_amr.graph.roles import in_numeric_order
+from fairseq_amr.graph.writer import to_penman
 
 
 class Mention(NamedTuple):
@@ -31,7 +33,7 @@ class Mention(NamedTuple):
 
 def linearize(graph: Graph) -> list[Mention]:
     graph = Graph.rooted(graph.nodes, in_numeric_order(graph.edges))
-    names = _plain_names(graph)
+    names = plain_names(graph)
     mentions = [Mention(0, _wording(graph.nodes[0], ""))]
     depths, depth = {0: 0}, 0
     for _, edge, new in graph.walk():
@@ -46,7 +48,18 @@ def linearize(graph: Graph) -> list[Mention]:
     return mentions
 
 
-def _plain_names(graph: Graph) -> set[int]:
+def as_penman(graph: Graph) -> list[Mention]:
+    """Write PENMAN on one line, with the variables that annotators choose, as amrlib does."""
+    used = Counter[str]()
+    variables = []
+    for label, constant in graph.nodes:
+        letter = label[0] if label[:1].isascii() and label[:1].islower() else "x"
+        used[letter] += not constant
+        variables.append(letter if used[letter] == 1 else f"{letter}{used[letter]}")
+    return [Mention(0, to_penman(graph, variables))]
+
+
+def plain_names(graph: Graph) -> set[int]:
     """The `name` nodes that hold nothing but their words."""
     nodes, edges = graph.nodes, graph.edges
     named = {e.target for e in edges if e.role == ":name" and nodes[e.target].label == "name"}
@@ -55,9 +68,12 @@ def _plain_names(graph: Graph) -> set[int]:
 
 
 def _wording(node: Node, role: str) -> str:
-    label = node.label
     if node.constant:
-        return "not" if (role, label) == (":polarity", "-") else label
+        return "not" if (role, node.label) == (":polarity", "-") else node.label
+    return label_words(node.label)
+
+
+def label_words(label: str) -> str:
     if label == "i":
         return "I"
     return (

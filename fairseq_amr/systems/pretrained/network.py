@@ -1,10 +1,9 @@
-"""A pretrained T5 or BART, fine-tuned whole or through adapters."""
+"""A pretrained T5 or BART, fine-tuned whole, through adapters or with LoRA."""
 
 import hashlib
 import logging
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, ClassVar
 
 import torch
@@ -13,21 +12,24 @@ from torch import Tensor, nn
 from fairseq_amr.errors import ModelError
 from fairseq_amr.graph.line import is_word
 from fairseq_amr.nn.dropout import Dropout
+from fairseq_amr.systems.neural.base_record import check_base, pinned_base, record_base
 from fairseq_amr.systems.neural.config import check_choice, one_of, option
-from fairseq_amr.systems.neural.hub import open_base
+from fairseq_amr.systems.neural.hub import Base, open_base
 from fairseq_amr.systems.neural.network import Network
 from fairseq_amr.systems.pretrained import int8
 from fairseq_amr.systems.pretrained.adapter import GRAPH_HEADS, Adapter, Messages
 from fairseq_amr.systems.pretrained.driver import PretrainedDriver
 from fairseq_amr.systems.pretrained.halves import SubwordDecoder, SubwordEncoder
+from fairseq_amr.systems.pretrained.lora import LowRank, replace_layers
+from fairseq_amr.systems.pretrained.pairs import LINEARIZATIONS
 from fairseq_amr.systems.pretrained.parts import Parts
 from fairseq_amr.systems.pretrained.subwords import Subwords
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
 logger = logging.getLogger(__name__)
 
-_TUNINGS = ("adapters", "graph_adapters", "full")
-_COMMIT_LENGTH = 40
+_TUNINGS = ("adapters", "graph_adapters", "lora", "full")
+_STYLES = tuple(LINEARIZATIONS)
 _SHORTLISTED_WORDS = 3000
 _SAMPLED_WEIGHTS = 256  # of each tensor, for the base's fingerprint
 
@@ -37,6 +39,8 @@ class PretrainedConfig:
     base_model: str = option("google-t5/t5-small", "a T5 or BART: its name on the hub, or a folder")
     base_revision: str = option("", "its branch, tag or commit (default: the latest)")
     tuning: str = option("adapters", f"what is trained: {one_of(_TUNINGS)}")
+    linearization: str = option("marks", f"how a graph is written: {one_of(_STYLES)}")
+    lora_rank: int = option(16, "rank of what LoRA adds to each matrix")
     adapter_dim: int = option(128, "width of an adapter's bottleneck")
     graph_adapter_dim: int = option(64, "width of a graph adapter's node states")
     dropout: float = option(0.1, "dropout on embeddings and on each block's output")
@@ -52,9 +56,11 @@ class Pretrained(Network):
     driver_type = PretrainedDriver
     base_fingerprint: Tensor
 
-    def __init__(self, config: PretrainedConfig, dictionary: GraphDictionary) -> None:
+    def __init__(
+        self, config: PretrainedConfig, dictionary: GraphDictionary, base: Base | None = None
+    ) -> None:
         _check(config, dictionary)
-        base = open_base(config.base_model, config.base_revision)
+        base = base or open_base(config.base_model, config.base_revision)
         subwords = Subwords(base.tokenizer, base.model.config.vocab_size)
         parts = Parts(base.model, subwords)
         fingerprint = _fingerprint(parts, subwords)
@@ -64,49 +70,53 @@ class Pretrained(Network):
         graph_dim = config.graph_adapter_dim if config.tuning == "graph_adapters" else 0
         if config.tuning != "full":
             _freeze(parts, in_8_bits=config.int8_base and int8.is_fast())
+        if config.tuning == "lora":
+            replace_layers(parts, nn.Linear, lambda frozen: LowRank(frozen, config.lora_rank))
+        elif config.tuning != "full":
             _add_adapters(parts, config.adapter_dim, graph_dim, config.dropout)
         if config.shortlist:
             parts.output.shortlist = _subwords_of(dictionary, subwords)
 
-        encoder = SubwordEncoder(dictionary, parts, graph_dim)
+        encoder = SubwordEncoder(dictionary, parts, graph_dim, config.linearization == "marks")
         super().__init__(config, encoder, SubwordDecoder(dictionary, parts))
         self.subwords = subwords
-        for name, value in (
-            ("base_fingerprint", fingerprint),
-            # fairseq stores the options as they were typed, so the commit goes with the weights.
-            ("base_commit", base.commit.ljust(_COMMIT_LENGTH).encode()),
-        ):
-            self.register_buffer(name, torch.tensor(list(value)))
+        record_base(self, fingerprint, base.commit)
         self.train()
 
     def start_from_scratch(self) -> None:
         if self.config.int8_base and not int8.is_fast():
-            logger.info("--int8-base has no effect here: it needs a CPU with AVX-512 VNNI")
+            logger.info("--int8-base has no effect here: it needs an x86 CPU with AVX2")
 
     def check_weights(self, weights: dict[str, Tensor]) -> None:
         super().check_weights(weights)
-        stored = weights.get("base_fingerprint")
-        if stored is None or stored.tolist() != self.base_fingerprint.tolist():
-            commit = _commit_in(weights)
-            raise ModelError(
-                f"these weights were trained on another base model than {self.config.base_model}"
-                + (f" as it is now; theirs has --base-revision {commit}" if commit else "")
-            )
+        check_base(self, weights)
+
+    def prepare_for_search(self, device: str | None = None) -> str:
+        """LoRA is merged. A model that learned it over 8-bit weights searches in 8 bits too."""
+        replace_layers(self, LowRank, LowRank.merged)
+        on_cpu = (device or ("cuda" if torch.cuda.is_available() else "cpu")) == "cpu"
+        exact = self.decoder.words.weight.dtype == torch.float32
+        if (
+            self.config.tuning == "lora"
+            and self.config.int8_base
+            and on_cpu
+            and exact
+            and int8.is_fast()
+        ):
+            replace_layers(self, nn.Linear, lambda layer: int8.Rounded(layer.weight, layer.bias))
+            self.decoder.output.round()
+        return super().prepare_for_search(device)
 
     @classmethod
     def pinned(cls, options: dict[str, Any], weights: Mapping[str, Tensor]) -> dict[str, Any]:
-        if commit := _commit_in(weights):
-            return {**options, "base_revision": commit}
-        return {**options, "base_model": str(Path(options["base_model"]).resolve())}
-
-
-def _commit_in(weights: Mapping[str, Tensor]) -> str:
-    commit = weights.get("base_commit")
-    return "" if commit is None else bytes(commit.tolist()).decode().strip()
+        return pinned_base(options, weights)
 
 
 def _check(config: Any, dictionary: GraphDictionary) -> None:
     check_choice(config, "tuning", _TUNINGS)
+    check_choice(config, "linearization", _STYLES)
+    if config.lora_rank < 1:
+        raise ModelError(f"--lora-rank must be at least 1, not {config.lora_rank}")
     if config.adapter_dim < 1:
         raise ModelError(f"--adapter-dim must be at least 1, not {config.adapter_dim}")
     if (dim := config.graph_adapter_dim) < 1 or dim % GRAPH_HEADS:
@@ -129,10 +139,8 @@ def _fingerprint(parts: Parts, subwords: Subwords) -> bytes:
 
 
 def _freeze(parts: Parts, *, in_8_bits: bool) -> None:
-    for module in list(parts.modules()):
-        for name, child in module.named_children():
-            if in_8_bits and isinstance(child, nn.Linear):
-                setattr(module, name, int8.Int8Linear(child))
+    if in_8_bits:
+        replace_layers(parts, nn.Linear, int8.Int8Linear)
     for module in parts.modules():
         for name, weight in list(module._parameters.items()):
             delattr(module, name)

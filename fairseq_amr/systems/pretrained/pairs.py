@@ -1,12 +1,13 @@
 """Binarized pairs, read back as graphs and text and spelled in a pretrained model's subwords."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.hints import thinned
 from fairseq_amr.graph.line import decode_line
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.neural.pairs import Example, Indices, Pairs, Split, teacher_forced
@@ -16,9 +17,17 @@ from fairseq_amr.systems.pretrained.batch import (
     pack_subwords,
     spell_mentions,
 )
-from fairseq_amr.systems.pretrained.linearization import Mention, linearize
+from fairseq_amr.systems.pretrained.linearization import Mention, as_penman, linearize
+from fairseq_amr.systems.pretrained.outline import outline
 from fairseq_amr.systems.pretrained.subwords import StandIns, Subwords, words_of
 from fairseq_amr.tokens.dictionary import GraphDictionary
+
+# Each is given a graph, and in training its sentence.
+LINEARIZATIONS: dict[str, Callable[[Graph, str], list[Mention]]] = {
+    "marks": lambda graph, _: linearize(graph),
+    "outline": outline,
+    "penman": lambda graph, _: as_penman(graph),
+}
 
 _PRACTICE_RATE = 0.2  # of the pairs with names
 _MEAN_FIRST_STAND_IN = 2.0  # so that the later ones, which few graphs need, are practised too
@@ -28,6 +37,7 @@ _LENGTH_CLASS = np.log(1.12)  # sentences within 12% of each other's length may 
 @dataclass(frozen=True)
 class SubwordExample(Example):
     graph: Graph
+    mentions: list[Mention]
     stand_ins: StandIns
     spelled: SubwordGraph
     sentence: list[int] | None  # in subwords, without `</s>`
@@ -43,11 +53,13 @@ class SubwordPairs(Pairs):
     Few training pairs need a stand-in, so in each epoch some ordinary names get one as well.
     """
 
-    def __init__(self, split: Split, dictionary: GraphDictionary, subwords: Subwords) -> None:
+    def __init__(
+        self, split: Split, dictionary: GraphDictionary, subwords: Subwords, linearization: str
+    ) -> None:
         super().__init__(split, dictionary)
-        self._subwords = subwords
+        self._subwords, self._linearize = subwords, LINEARIZATIONS[linearization]
         self._epoch = 0
-        examples = (self._example(index, None) for index in range(len(self)))
+        examples = (self[index] for index in range(len(self)))
         rows = [(len(e.spelled.ids), len(e.sentence or ()) + 1, e.spelled.cut) for e in examples]
         table = np.array(rows, dtype=np.int64).reshape(-1, 3)
         self._lengths, self._cut = table[:, :2], table[:, 2]
@@ -67,12 +79,14 @@ class SubwordPairs(Pairs):
         dictionary, subwords = self.dictionary, self._subwords
         source, target = self._ids(index)
         graph = decode_line(dictionary.tokens(source))
-        mentions = linearize(graph)
         text = dictionary.sentence(target or ())
+        if chance:
+            graph = thinned(graph, random.Random(index))
+        mentions = self._linearize(graph, text if chance else "")
         stand_ins = self._stand_ins(mentions, text, chance)
         sentence = None if target is None else subwords.encode(text, stand_ins)
         spelled = spell_mentions(mentions, stand_ins, subwords, dictionary)
-        return SubwordExample(index, source, target, graph, stand_ins, spelled, sentence)
+        return SubwordExample(index, source, target, graph, mentions, stand_ins, spelled, sentence)
 
     def _stand_ins(
         self, mentions: list[Mention], text: str, chance: random.Random | None

@@ -13,6 +13,7 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from fairseq_amr.nn.mixture import IMPOSSIBLE, Likelihood, picked_log_softmax
+from fairseq_amr.systems.pretrained.int8 import Rounded
 
 _ONE_IN = 24
 
@@ -27,6 +28,11 @@ class SubwordOutput(nn.Module):
         self.scale = scale
         self.register_buffer("bias", bias, persistent=False)
         self.register_buffer("shortlist", None, persistent=False)
+        self.rounded: Rounded | None = None
+
+    def round(self) -> None:
+        """Multiply in 8 bits from now on."""
+        self.rounded = Rounded(self.table.weight, self.bias)
 
     def forward(self, states: Tensor, source: Tensor) -> "SubwordSoftmax":
         return SubwordSoftmax(self, states * self.scale, source)
@@ -38,6 +44,8 @@ class SubwordSoftmax(NamedTuple):
     source: Tensor  # the encoder's ids
 
     def logits(self) -> Tensor:
+        if self.output.rounded:
+            return self.output.rounded(self.states)
         return F.linear(self.states, self.output.table.weight, self.output.bias)
 
     def log_probabilities(self) -> Tensor:
