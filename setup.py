@@ -45,6 +45,7 @@ setup(
     },
     python_requires=">=3.10",
     install_requires=[  # each has wheels for Python 3.10 to 3.13
+        "joblib>=1.3",
         "lemminflect>=0.2.3",
         "numpy>=1.23",
         "penman>=1.3,<2",

@@ -52,6 +52,7 @@ setting PREPARE_FLAGS
 setting CANONICAL        # the systems that get canonical graphs, and not the annotators' order
 setting REPEATED         # training files that `prepare` reads once more for each mention
 setting START_MODEL      # a model folder, whose settings and dictionary replace all of those
+setting DATA_FLAGS       # further flags of `prepare`, which hold with a START_MODEL too
 setting SELF_TRAIN_FLAGS # with any, `self-train` does these stages; {} and a final /* are expanded
 
 # Stage 4. A batch has the same size however many GPUs share it.

@@ -140,9 +140,9 @@ class Recipe:
     @property
     def _prepare_flags(self) -> list[str]:
         if self.settings.start_model:
-            return ["--like", self.settings.start_model]
+            return ["--like", self.settings.start_model, *self.settings.data_flags]
         own = _PREPARE_FLAGS.get(self.system, [])
-        return [*self.settings.prepare_flags, *own, *self._as_written]
+        return [*self.settings.prepare_flags, *self.settings.data_flags, *own, *self._as_written]
 
     @property
     def _start_files(self) -> list[Path]:
