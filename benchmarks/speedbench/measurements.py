@@ -5,9 +5,11 @@ import subprocess
 import sys
 import time
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from statistics import fmean
 from typing import Any
 
+from fairseq_amr.model_folder import locate_model, read_manifest
 from speedbench.data import GRAPH, LINEAR, Split
 from speedbench.engines.penman_input import penman_pairs
 from speedbench.race import OURS, Figures, in_turns, race, ratio, rounded, spread, started
@@ -19,6 +21,7 @@ TARGETS = {
     "generate_vs_fairseq": 2.0,
     "generate_vs_ctranslate2": 1.0,
     "generate_vs_t5": 10.0,
+    "best_vs_huggingface": 5.0,
 }
 KEYS = (*TARGETS, "startup", "scaling")
 _GENERATORS = {
@@ -47,6 +50,8 @@ def measure(setting: Setting, keys: Collection[str]) -> Figures:
         _generation(setting, peers, results)
     if "generate_vs_t5" in keys:
         _against_t5(setting, results)
+    if "best_vs_huggingface" in keys:
+        _best(setting, results)
     if "startup" in keys:
         _startup(setting, results)
     if "scaling" in keys:
@@ -91,14 +96,28 @@ def _generation(setting: Setting, peers: list[str], results: Figures) -> None:
 
 def _against_t5(setting: Setting, results: Figures) -> None:
     print("generation from PENMAN", file=sys.stderr)
+    _from_penman(setting, results, "generate_vs_t5", "generate_from_penman", faithful=False)
+
+
+def _best(setting: Setting, results: Figures) -> None:
+    """Race `best` with its default search against its own base, at the same beam."""
+    print("the built-in best", file=sys.stderr)
+    manifest = read_manifest(model := locate_model("best"))
+    base, beam = manifest.options["base_model"], manifest.search["beam"]
+    sizes = replace(setting.sizes, t5_graphs=2 * setting.sizes.t5_graphs)
+    own = replace(setting, model=model, t5=base, beam=beam, sizes=sizes, work=setting.work / "best")
+    _from_penman(own, results, "best_vs_huggingface", "best", faithful=True)
+
+
+def _from_penman(setting: Setting, results: Figures, key: str, name: str, faithful: bool) -> None:
     skipped: dict[str, str] = {}
-    with started(setting, {OURS: ("trained:Trained",), "t5": _T5}, skipped) as workers:
+    with started(setting, {OURS: ("trained:Trained", faithful), "t5": _T5}, skipped) as workers:
         if skipped:
-            results["skipped"]["generate_vs_t5"] = "; ".join(skipped.values())
+            results["skipped"][key] = "; ".join(skipped.values())
             return
-        sides = results["generate_from_penman"] = race(setting, workers, setting.sizes.slow_rounds)
+        sides = results[name] = race(setting, workers, setting.sizes.slow_rounds)
         _add_latency(sides, workers, setting.sizes.slow_rounds)
-    _record(results, "generate_vs_t5", sides, "t5")
+    _record(results, key, sides, "t5")
 
 
 def _record(results: Figures, key: str, sides: Figures, peer: str) -> None:

@@ -8,6 +8,7 @@ _RACES = {
     "train": "Training, pairs a second",
     "generate": "Generation at the paper's size, graphs a second",
     "generate_from_penman": "PENMAN to sentences, graphs a second",
+    "best": "The built-in best, in its own precision and at its own beam, graphs a second",
 }
 
 

@@ -73,6 +73,7 @@ class Setting:
     work: Path
     model: Path
     t5: str
+    beam: int = BEAM  # of the engines that read PENMAN
 
     @property
     def derived(self) -> Path:

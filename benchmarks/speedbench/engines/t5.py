@@ -13,7 +13,7 @@ from speedbench.data import Split
 from speedbench.engines.on_torch import TorchEngine
 from speedbench.engines.penman_input import Pair, penman_pairs
 from speedbench.sampling import check_lengths, forced_batches
-from speedbench.setting import BEAM, Setting
+from speedbench.setting import Setting
 from speedbench.worker import Pass, Unavailable
 
 _LONGEST_INPUT = 512  # T5's limit; amrlib too cuts a graph short
@@ -57,7 +57,7 @@ class _Loaded(TorchEngine):
             rows = {"input_ids": [sources[index] for index in batch.indices]}
             outputs = self._model.generate(
                 **tokenizer.pad(rows, return_tensors="pt").to(self.setting.device),
-                num_beams=BEAM,
+                num_beams=self.setting.beam,
                 early_stopping=True,
                 min_new_tokens=batch.length,
                 max_new_tokens=batch.length,

@@ -1,4 +1,4 @@
-"""A trained model from PENMAN to finished sentences, as in `fairseq-amr generate --plain`.
+"""A trained model from PENMAN to finished sentences, as in `fairseq-amr generate`.
 
 Its lengths are its own, so the report gives them beside the references'.
 """
@@ -9,13 +9,14 @@ import fairseq_amr
 from speedbench.data import Split
 from speedbench.engines.on_torch import TorchEngine
 from speedbench.engines.penman_input import Pair, penman_pairs
-from speedbench.setting import BEAM, Setting
+from speedbench.setting import Setting
 from speedbench.worker import Batching, Pass, Unavailable
 
 
 class Trained(TorchEngine):
-    def __init__(self, setting: Setting) -> None:
+    def __init__(self, setting: Setting, faithful: bool = False) -> None:
         super().__init__(setting)
+        self._search: dict[str, Any] = {"beam": setting.beam, "faithful": faithful}
         if not setting.model.exists():
             raise Unavailable(f"no model at {setting.model}; run the recipe or give --model")
         self._model = fairseq_amr.load(setting.model, device=setting.device)
@@ -42,6 +43,6 @@ class Trained(TorchEngine):
     def _pass(self, pairs: list[Pair], size: int | None) -> Pass:
         graphs = [pair.graph for pair in pairs]
         start = self.now()
-        results = self._model.generate_scored(graphs, beam=BEAM, batch_size=size, faithful=False)
+        results = self._model.generate_scored(graphs, batch_size=size, **self._search)
         seconds = self.now() - start
         return Pass(seconds, len(pairs), sum(len(best.sentence.split()) for (best,) in results))
