@@ -59,7 +59,10 @@ class Written:
         self._isi = {each.node: _isi_address(each.path) for each in self._definitions}
         by_path: dict[tuple[int, ...], str] = {(): "0"}
         children: Counter[tuple[int, ...]] = Counter()
-        for each in self._definitions[1:]:
+        parents = {each.path[:-1] for each in self._mentions}  # `(g :mod b)` is one too
+        for each in self._mentions[1:]:
+            if each.is_reference and each.path not in parents:
+                continue
             parent = each.path[:-1]
             by_path[each.path] = f"{by_path[parent]}.{children[parent]}"
             children[parent] += 1

@@ -23,6 +23,7 @@ from fairseq_amr.graph.roles import canonical_role, in_numeric_order
 from fairseq_amr.graph.values import checked, role_of_value
 
 _NUMBERED_VARIABLE = re.compile(r"[a-z]{1,2}[0-9]+|s[0-9]+[a-z][0-9]*")  # AMR's and UMR's
+_ROMAN_ONE = (":mod", "i")  # as in "clause i": the one letter that may stand undefined
 
 
 class Remark(NamedTuple):
@@ -58,13 +59,19 @@ class _Builder:
         self._nodes: list[Node] = []
         self._branches: list[tuple[int, str, int | str, int]] = []  # source, role, value, line
         self._definitions: dict[str, list[tuple[int, int]]] = defaultdict(list)  # node, line
+        self._stand_ins: dict[int, tuple[str, int]] = {}  # for `(g)`: its variable and line
         self.remarks: list[Remark] = []
 
     def add_node(self, node: Any) -> None:
-        variable, ((_, concept), *branches) = node
-        index = len(self._nodes)
-        self._nodes.append(Node(unquote(concept)))
-        self._definitions[variable].append((index, next(self._node_lines)))
+        variable, branches = node
+        index, line = len(self._nodes), next(self._node_lines)
+        if branches and branches[0][0] == "/":
+            (_, concept), *branches = branches
+            self._nodes.append(Node(unquote(concept)))
+            self._definitions[variable].append((index, line))
+        else:
+            self._nodes.append(Node(variable))
+            self._stand_ins[index] = variable, line
         for role, value in branches:
             target = value if isinstance(value, str) else len(self._nodes)
             self._branches.append((index, canonical_role(role), target, next(self._role_lines)))
@@ -73,10 +80,11 @@ class _Builder:
 
     def finish(self) -> tuple[Graph, list[int]]:
         """Return the graph, and the node that each role leads to, in the order of the tokens."""
-        edges = []
-        for source, role, value, line in self._branches:
+        edges, merged = [], self._merged()
+        for written, role, value, line in self._branches:
+            source = merged.get(written, written)
             target = value if isinstance(value, int) else self._resolve(source, role, value, line)
-            edges.append(Edge(source, role, target))
+            edges.append(Edge(source, role, merged.get(target, target)))
             self._check_value(edges[-1], line)
         for variable, definitions in self._definitions.items():
             if len(definitions) > 1:
@@ -84,6 +92,23 @@ class _Builder:
                 self.remarks.append(Remark(definitions[1][1], message))
         graph, numbers = Graph.renumbered(self._nodes, in_numeric_order(edges))
         return graph, [numbers[edge.target] for edge in edges]
+
+    def _merged(self) -> dict[int, int]:
+        """Map each node that was written without a concept to the one that defines its variable."""
+        merged = {index: self._defined(*mention) for index, mention in self._stand_ins.items()}
+        if 0 in merged:  # the root has to stay node 0
+            root = merged[0]
+            self._nodes[0] = self._nodes[root]
+            return {root: 0} | {old: 0 if new == root else new for old, new in merged.items()}
+        return merged
+
+    def _defined(self, variable: str, line: int) -> int:
+        (node, first), *others = self._definitions[variable]
+        if others:
+            lines = f"lines {first} and {others[0][1]}"
+            cause = f"variable {variable!r} is ambiguous: it is defined on {lines}"
+            raise InputError(cause, line=line)
+        return node
 
     def _check_value(self, edge: Edge, line: int) -> None:
         role = role_of_value(self._nodes[edge.source], edge.role)
@@ -94,15 +119,11 @@ class _Builder:
 
     def _resolve(self, source: int, role: str, value: str, line: int) -> int:
         """The node that a bare value stands for: one defined elsewhere, or a new constant."""
-        definitions = self._definitions.get(value, [])
-        if len(definitions) == 1:
-            return definitions[0][0]
-        if definitions:
-            first, second = (line for _, line in definitions[:2])
-            cause = f"variable {value!r} is ambiguous: it is defined on lines {first} and {second}"
-            raise InputError(cause, line=line)
+        if value in self._definitions:
+            return self._defined(value, line)
         numbered = looks_like_variable(value)
-        if re.fullmatch(r":ARG\d+(-of)?", role) and (numbered or re.fullmatch("[a-z]", value)):
+        is_letter = re.fullmatch("[a-z]", value) and (role, value) != _ROMAN_ONE
+        if is_letter or (numbered and re.fullmatch(r":ARG\d+(-of)?", role)):
             cause = f"variable {value!r} is never defined; if it is a constant, put it in quotes"
             raise InputError(cause, line=line)
         if numbered and self._nodes[source].label != "name":
@@ -115,7 +136,7 @@ class _Builder:
 class Mention(NamedTuple):
     node: int
     path: tuple[int, ...]  # from the root, which of each node's branches to take, counted from 0
-    is_reference: bool  # a bare variable, not a concept or a constant
+    is_reference: bool  # a variable, not a concept or a constant
     line: int  # counted from 0
     end: int  # the column after the concept, constant or variable
     marker: str  # such as `~e.3`, if it stands there
@@ -134,17 +155,18 @@ def mentions(penman: str) -> list[Mention]:
     nodes = iter([0, *targets])
     found = []
     path: list[int] = []  # for each open node, its current branch
-    for before, token in pairwise(tokens):
+    for (before, token), (_, following) in pairwise(pairwise(tokens)):
+        is_stand_in = before.kind == "open" and following.kind != "slash"
         if token.kind == "role":
             path[-1] += 1
         elif token.kind == "close":
             path.pop()
-        elif token.kind != "open" and before.kind in ("slash", "role"):
+        elif is_stand_in or (token.kind != "open" and before.kind in ("slash", "role")):
             node = next(nodes)
-            is_reference = before.kind == "role" and not graph.nodes[node].constant
+            is_reference = before.kind != "slash" and not graph.nodes[node].constant
             found.append(
                 Mention(node, tuple(path), is_reference, token.line, token.end, token.marker)
             )
-            if before.kind == "slash":
+            if before.kind != "role":
                 path.append(-1)
     return found

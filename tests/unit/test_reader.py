@@ -182,7 +182,7 @@ def test_a_long_json_array_keeps_count_of_lines(write):
     [
         (f"{OTTER}\n(a / b :mod (c / d)\n{KETTLE}", "+-+"),
         (f"{OTTER}\n(a / b :mod\n{OTTER}", "+-+"),
-        (f"(a / b :mod\n(c / d)\n:mod e)\n{OTTER}", "++"),
+        (f"(a / b :mod\n(c / d)\n:mod c)\n{OTTER}", "++"),
         (f"(a / b\n  (c / d)\n  (e / f))\n{OTTER}", "-+"),
         (f"# ::tok Lost .\n\n{CLEAN}", "-++"),
         (f"# ::snt Lost.\n# ::status failed\n# ::snt One.\n{OTTER}", "-+"),
