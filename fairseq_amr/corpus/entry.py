@@ -46,9 +46,18 @@ class RawEntry:
     holds_a_place: bool = True  # if broken, it still counts when outputs are lined up with inputs
     columns: Mapping[str, object] = field(default_factory=dict)  # as in `Entry`
     columns_vary: bool = False  # the next entry of the file may have others, as in JSON
+    row: int | None = None  # of a table, as a spreadsheet counts: a row may take many lines
 
     def parse(self) -> Entry:
         """Raises InputError, with file and line, if the entry is broken."""
+        try:
+            return self._parse()
+        except InputError as error:
+            if self.row in (None, error.line):
+                raise
+            raise InputError(f"row {self.row}: {error.cause}", error.source, error.line) from None
+
+    def _parse(self) -> Entry:
         if self.fault is not None:
             raise self.fault
         if not self.body:

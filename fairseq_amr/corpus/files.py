@@ -46,7 +46,8 @@ def open_text(path: str | Path) -> Iterator[TextIO]:
 def bounded_lines(stream: TextIO, source: str, opening: str = "") -> Iterator[str]:
     """The lines of a stream from which `opening` was taken, never holding an endless one."""
     limit = limits.MAX_ENTRY_CHARACTERS
-    first_lines = io.StringIO(opening + stream.readline(limit + 1) if opening else "")
+    is_cut = opening and not opening.endswith("\n")
+    first_lines = io.StringIO(opening + stream.readline(limit + 1) if is_cut else opening)
     other_lines = iter(lambda: stream.readline(limit + 1), "")
     for number, line in enumerate(chain(first_lines, other_lines), 1):
         if len(line) > limit:
@@ -70,12 +71,16 @@ def blamed(source: str, line: int | None = None) -> Iterator[None]:
 
 
 def read_lines(path: str | Path) -> Iterator[str]:
-    source = source_name(path)
     with open_text(path) as stream:
-        for number, line in enumerate(bounded_lines(stream, source), 1):
-            if fault := encoding_fault(line, source, number):
-                raise fault
-            yield line
+        yield from decoded_lines(stream, source_name(path))
+
+
+def decoded_lines(stream: TextIO, source: str) -> Iterator[str]:
+    """Raises InputError at a line that is not UTF-8."""
+    for number, line in enumerate(bounded_lines(stream, source), 1):
+        if fault := encoding_fault(line, source, number):
+            raise fault
+        yield line
 
 
 def count_lines(path: Path) -> int:

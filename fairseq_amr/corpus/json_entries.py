@@ -3,22 +3,25 @@
 import json
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import TextIO
 
 from fairseq_amr import limits
 from fairseq_amr.corpus.entry import RawEntry
-from fairseq_amr.corpus.files import encoding_fault
-from fairseq_amr.corpus.penman_entries import single_entry
+from fairseq_amr.corpus.fields import Fields
+from fairseq_amr.corpus.mrp import is_mrp
+from fairseq_amr.corpus.records import on_one_line, record_entry
 from fairseq_amr.errors import InputError
-
-GRAPH_FIELDS = ("amr", "graph", "penman")
-SENTENCE_FIELDS = ("sent", "sentence", "snt", "text", "sentences", "references")
 
 _OPENING = re.compile(r'\s*(```[a-z]*\s+)?((?P<field>(\[\s*)?\{\s*"[^"\n]*"\s*:)|\{|\[\s*[{"\]])')
 _CHUNK = 1 << 16
 _SPACE = re.compile(r"(?:[\s\ufeff]+|```[a-z]*)*")  # with the marks of joined files, and fences
 _INSIDE_RECORD = (" ", "\t", '"', "}", "]")  # how the later lines of a record start
 _DECODER = json.JSONDecoder()
+_WHOLE_TABLE = (
+    "the graphs are nested in this object; write one object for each graph, "
+    'as pandas does with to_json(orient="records", lines=True)'
+)
 
 
 def is_json(opening: str, *, may_be_prose: bool = False) -> bool:
@@ -31,34 +34,33 @@ def is_json(opening: str, *, may_be_prose: bool = False) -> bool:
     return found is not None and (found["field"] is not None or not may_be_prose)
 
 
-def json_entries(stream: TextIO, source: str, opening: str = "") -> Iterator[RawEntry]:
+def json_entries(stream: TextIO, source: str, fields: Fields, opening: str) -> Iterator[RawEntry]:
     """`opening` is text that has been taken from the stream already."""
     cursor = _Cursor(stream, source, opening)
-    return _array(cursor, source) if cursor.peek() == "[" else _series(cursor, source)
+    return (_array if cursor.peek() == "[" else _series)(cursor, source, fields)
 
 
-def _series(cursor: "_Cursor", source: str) -> Iterator[RawEntry]:
+def _series(cursor: "_Cursor", source: str, fields: Fields) -> Iterator[RawEntry]:
     """Each record stands alone, so those after a broken one can still be read."""
     last_line = 0
     while cursor.peek():
         line = cursor.line
         try:
-            yield _entry(cursor.value(), source, line)
+            yield _entry(cursor.value(), fields, source, line)
         except InputError as error:
-            fault = InputError(error.cause, source, line)
-            yield RawEntry(source=source, line=line, fault=fault, holds_a_place=line != last_line)
+            yield replace(_broken(error.cause, source, line), holds_a_place=line != last_line)
             cursor.skip_record()
         else:
             last_line = cursor.line
 
 
-def _array(cursor: "_Cursor", source: str) -> Iterator[RawEntry]:
+def _array(cursor: "_Cursor", source: str, fields: Fields) -> Iterator[RawEntry]:
     cursor.expect("[")
     more = cursor.peek() != "]"
     while more:
         cursor.peek()
         line = cursor.line
-        yield _entry(cursor.value(), source, line)
+        yield _entry(cursor.value(), fields, source, line)
         more = cursor.peek() == ","
         if more:
             cursor.expect(",")
@@ -127,42 +129,33 @@ class _Cursor:
 
     def _read_more(self) -> bool:
         rest = self._text[self._position :]
-        more = self._stream.read(max(_CHUNK, len(rest)))  # doubling keeps retries linear
+        # Between records, do not wait for more than a line. Within one, doubling keeps time linear.
+        more = self._stream.read(max(_CHUNK, len(rest))) if rest else self._stream.readline(_CHUNK)
         self._text, self._position = rest + more, 0
         return bool(more)
 
 
-def _entry(record: object, source: str, line: int) -> RawEntry:
-    try:
-        graph, sentences, identifier = _fields(record)
-        entry = _graph_entry(graph, source)
-    except InputError as error:
-        return RawEntry(source=source, line=line, fault=InputError(error.cause, source, line))
-    entry.line, entry.holds_a_place = line, True
-    entry.body = [(line, text) for _, text in entry.body]
-    entry.sentences = sentences or entry.sentences
-    entry.id = identifier or entry.id
-    entry.fault = encoding_fault("".join([graph, *sentences, entry.id or ""]), source, line)
+def _entry(record: object, fields: Fields, source: str, line: int) -> RawEntry:
+    if not isinstance(record, dict):
+        entry = _broken("expected a JSON object with a graph field", source, line)
+    elif _holds_a_table(record, fields):
+        entry = _broken(_WHOLE_TABLE, source, line)
+    else:
+        entry = on_one_line(record_entry(record, fields, source, line, "field"))
+    entry.columns_vary = True
     return entry
 
 
-def _fields(record: object) -> tuple[str, list[str], str]:
-    if not isinstance(record, dict):
-        raise InputError("expected a JSON object with a graph field")
-    fields = {key.strip().lower(): value for key, value in record.items() if value is not None}
-    graph = next((fields[name] for name in GRAPH_FIELDS if name in fields), None)
-    if not isinstance(graph, str):
-        raise InputError(f"the object has no graph: a string in one of {', '.join(GRAPH_FIELDS)}")
-    sentences: str | list[str] = next(
-        (fields[name] for name in SENTENCE_FIELDS if name in fields), []
-    )
-    sentences = sentences if isinstance(sentences, list) else [sentences]
-    if not all(isinstance(sentence, str) for sentence in sentences):
-        raise InputError("the sentence field must be a string or a list of strings")
-    return graph, [sentence.strip() for sentence in sentences], str(fields.get("id", ""))
+def _broken(cause: str, source: str, line: int) -> RawEntry:
+    fault = InputError(cause, source, line)
+    return RawEntry(source=source, line=line, fault=fault, columns_vary=True)
 
 
-def _graph_entry(graph: str, source: str) -> RawEntry:
-    if not graph.lstrip().startswith(("(", "#", "```")):
-        return RawEntry(source=source, body=[(1, graph)], simplified=True)
-    return single_entry(graph, source)
+def _holds_a_table(record: dict[str, object], fields: Fields) -> bool:
+    """Whether it has a column of graphs, or records inside it, as pandas writes by default."""
+    graphs = [record[name] for name in fields.graphs(record)]
+    if graphs or is_mrp(record):
+        return bool(graphs) and all(isinstance(each, dict | list) for each in graphs)
+    inner = (each[0] if isinstance(each, list) and each else each for each in record.values())
+    has_records = any(isinstance(each, dict) and fields.graphs(each) for each in inner)
+    return has_records or record.keys() >= {"columns", "data"}

@@ -3,15 +3,16 @@
 import csv
 import json
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from itertools import count
 from typing import IO, Protocol
 
 from fairseq_amr.corpus.cells import as_text, without_formulas
 from fairseq_amr.corpus.entry import RawEntry
+from fairseq_amr.corpus.fields import distinct
 
 GENERATED = "generated"  # the heading of the sentences, by which `score` finds them
+_KEYS_OF_SOME_RECORDS = ("error",)  # a user's column of this name would pass for a failure
 
 
 class WriteRow(Protocol):
@@ -84,33 +85,13 @@ def with_columns(record: Mapping[str, object], columns: Mapping[str, object]) ->
     return joined
 
 
-_KEYS_OF_SOME_RECORDS = ("error",)  # a user's column of this name would pass for a failure
-
-
-def distinct(names: Sequence[str]) -> list[str]:
-    """Number the names that come again.
-
-    >>> distinct(["note", "note", "note_2"])
-    ['note', 'note_3', 'note_2']
-    """
-    taken, found = set(names), dict[str, None]()
-    for name in names:
-        found[_unused(name, taken) if name in found else name] = None
-        taken.add(next(reversed(found)))
-    return list(found)
-
-
-def _unused(name: str, taken: Collection[str]) -> str:
-    numbered: Iterable[str] = (f"{name}_{number}" for number in count(2))
-    return next(each for each in numbered if each not in taken)
-
-
 def _columns(entry: RawEntry) -> Mapping[str, object]:
     """An entry of a PENMAN file has no columns, so it gets those that can be read back."""
     if entry.columns or entry.columns_vary:
         return entry.columns
     graph = "\n".join(line for _, line in entry.body)
-    return {"id": entry.id, "sentence": "\n".join(entry.sentences), "amr": graph}
+    sentence = entry.sentences if len(entry.sentences) > 1 else "".join(entry.sentences)
+    return {"id": entry.id, "sentence": sentence, "amr": graph}
 
 
 def _result_cell(value: object) -> str:

@@ -1,0 +1,119 @@
+"""The rows of CSV or TSV, read so that a broken row takes no other with it.
+
+A quotation mark that is never closed makes a CSV reader run on into the next rows. So the lines of
+each row are kept until it proves whole. If it does not, all but its first are read again, and
+those that cannot start a row are passed over as the rest of the broken one.
+"""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from fairseq_amr import limits
+from fairseq_amr.graph.lexer import OPAQUE
+
+_BAD_QUOTES = (
+    "a quoted cell is not closed, or has a quotation mark inside it that is not doubled "
+    '(write ""Omar"" for "Omar")'
+)
+_UNQUOTED = "the graph goes on in the next line, but a cell with line breaks needs double quotes"
+
+
+class Layout(NamedTuple):
+    delimiter: str
+    is_spaced: bool  # a space follows each delimiter
+
+    def rows(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[list[str]]:
+        """Read lines that have their line ends."""
+        csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_ENTRY_CHARACTERS))
+        options = {"skipinitialspace": self.is_spaced, "strict": strict}
+        return csv.reader(lines, delimiter=self.delimiter, **options)  # type: ignore[arg-type]
+
+
+class Row(NamedTuple):
+    line: int
+    lines: int  # how many it takes
+    cells: list[str]
+    fault: str | None = None
+
+
+class Rows:
+    """The rows of numbered lines, for a table of `width` columns with graphs in column `graph`."""
+
+    def __init__(
+        self, lines: Iterator[tuple[int, str]], layout: Layout, width: int, graph: int
+    ) -> None:
+        self._lines, self._layout, self._width, self._graph = lines, layout, width, graph
+        self._again: deque[tuple[int, str]] = deque()
+        self._taken: list[tuple[int, str]] = []
+
+    def __iter__(self) -> Iterator[Row]:
+        while self._peek() is not None:
+            yield self._row()
+
+    def _row(self) -> Row:
+        self._taken.clear()
+        cells: list[str] = []
+        try:
+            cells = next(self._layout.rows(self._take(), strict=True))
+            fault = self._misfit(cells)
+        except csv.Error:
+            fault = _BAD_QUOTES
+        (number, first), *others = self._taken
+        if fault:
+            self._again.extendleft(reversed(others))
+            others = []
+            bare = first.split("\t")
+            if self._layout.delimiter == "\t" and self._is_unquoted(bare):
+                cells, fault = bare, None  # most TSV has no quoting, and speech starts with a quote
+        if not (fault or others) and self._runs_on(cells):
+            fault = _UNQUOTED
+        if not fault:
+            return Row(number, 1 + len(others), cells)
+        lines = [first]
+        while (line := self._peek()) is not None and self._is_inside_a_row(line):
+            lines.append(self._again.popleft()[1])
+        try:
+            cells = next(self._layout.rows(["\n".join(lines)]))
+        except csv.Error:
+            cells = next(self._layout.rows([first]))
+        return Row(number, len(lines), cells, fault)
+
+    def _peek(self) -> str | None:
+        if not self._again and (line := next(self._lines, None)):
+            self._again.append(line)
+        return self._again[0][1] if self._again else None
+
+    def _take(self) -> Iterator[str]:
+        size = 0
+        while size <= limits.MAX_ENTRY_CHARACTERS and (line := self._peek()) is not None:
+            self._taken.append(self._again.popleft())
+            size += len(line) + 1
+            yield line + "\n"
+
+    def _misfit(self, cells: list[str]) -> str | None:
+        """Spreadsheets add and drop empty cells at the end of a row, which does no harm."""
+        counted = f"the row has {len(cells)} cell{'s' * (len(cells) != 1)}"
+        counted += f", but the header has {self._width}"
+        if any(map(str.strip, cells[self._width :])):
+            return f"{counted}; a cell that holds {self._layout.delimiter!r} needs double quotes"
+        return counted if len(cells) <= self._graph and any(map(str.strip, cells)) else None
+
+    def _is_unquoted(self, cells: list[str]) -> bool:
+        return len(cells) == self._width and not cells[self._graph].startswith('"')
+
+    def _runs_on(self, cells: list[str]) -> bool:
+        graph = OPAQUE.sub("", "".join(cells[self._graph : self._graph + 1]))
+        is_open = graph.count("(") > graph.count(")")
+        return is_open and (self._peek() or "").lstrip().startswith(":")
+
+    def _is_inside_a_row(self, line: str) -> bool:
+        delimiter = self._layout.delimiter
+        if re.match(rf'\s*(:[A-Za-z]|\))|"(\s*$|{re.escape(delimiter)})', line):
+            return True
+        if self._graph:  # a row has a delimiter before its graph
+            is_penman = re.match(r" *(\(\s*[\w.]+\s*/|#\s*::)", line)
+            return bool(is_penman) or (delimiter not in line and not line.startswith('"'))
+        return not line.lstrip().startswith(('"', "(", delimiter)) and delimiter not in line
