@@ -18,15 +18,16 @@ MOST_BYTES = 150_000
 def screenshot(url: str, chromium: str, text: str | None, word: int) -> bytes:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium)
-        page = browser.new_page(viewport={"width": 1100, "height": 730}, device_scale_factor=1.5)
+        page = browser.new_page(viewport={"width": 1240, "height": 500}, device_scale_factor=1.5)
         page.goto(url)
+        expect(page.locator(".card").first).to_be_visible(timeout=300_000)
         if text:
-            page.fill("#text", text)
-            with page.expect_response("**/generate"):
-                page.press("#text", "Control+Enter")
-            page.locator("#text").blur()
-        expect(page.locator(".card").first).to_be_visible()
-        expect(page.locator(".card[aria-busy=true]")).to_have_count(0, timeout=300_000)
+            file = {"name": "graph.amr", "mimeType": "text/plain", "buffer": text.encode()}
+            page.set_input_files("#file", file)
+            expect(page.locator("#notice")).to_contain_text("Opened")
+            page.get_by_role("button", name="Dismiss").click()
+            page.get_by_role("textbox", name="Graphs").blur()
+        expect(page.locator("[aria-busy=true]")).to_have_count(0, timeout=300_000)
         page.locator(".word").nth(word).hover()
         return page.screenshot(animations="disabled")
 
@@ -52,7 +53,9 @@ def main() -> None:
             server.should_exit = True
             thread.join()
     picture = Image.open(io.BytesIO(taken)).convert("RGB")
-    picture.quantize(method=Image.Quantize.MAXCOVERAGE).save(args.out, optimize=True)
+    picture.quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE).save(
+        args.out, optimize=True
+    )
     if args.out.stat().st_size > MOST_BYTES:
         raise SystemExit(f"{args.out} is over {MOST_BYTES:,} bytes; show fewer models")
 

@@ -1,6 +1,6 @@
 // Replays the cache-transition model's pushes and pops, one at a time.
 
-import { html, shortened } from "./dom.js";
+import { html, icon, shortened } from "./dom.js";
 
 /** The configuration before any action, and after each. An empty slot is null. */
 function replay({ actions, phrases }, label) {
@@ -42,7 +42,7 @@ export function stepper(hypothesis, graph, onState) {
       slider.stepUp(by);
       show();
     };
-    return html("button", { "aria-label": name, onclick }, sign);
+    return html("button", { class: "quiet", "aria-label": name, onclick }, sign);
   }
 
   function show() {
@@ -65,6 +65,6 @@ export function stepper(hypothesis, graph, onState) {
   }
 
   show();
-  const controls = [button("Previous action", "‹", -1), button("Next action", "›", 1), slider, count];
+  const controls = [button("Previous action", icon("back"), -1), button("Next action", icon("on"), 1), slider, count];
   return html("div", { class: "stepper" }, html("div", { class: "controls" }, controls), story, table);
 }

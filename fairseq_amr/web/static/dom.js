@@ -17,6 +17,19 @@ function filled(element, attributes, children) {
   return element;
 }
 
+/** One of the symbols in index.html. */
+export const icon = (name) =>
+  svg("svg", { class: `icon ${name}`, "aria-hidden": "true" }, svg("use", { href: `#${name}-icon` }));
+
+export const on = (id, name, listener) => byId(id).addEventListener(name, listener);
+
+/** Unlike `disabled`, this leaves the keyboard's focus on a button that has just done its last job. */
+export const setUsable = (button, usable) => button.setAttribute("aria-disabled", !usable);
+
+export const figure = (number) => number.toLocaleString("en");
+
+export const counted = (number, noun) => `${figure(number)} ${noun}${number === 1 ? "" : "s"}`;
+
 export function shortened(text, most) {
   const characters = [...text];
   return characters.length > most ? `${characters.slice(0, most - 1).join("")}…` : text;

@@ -1,6 +1,6 @@
 // The picture of the graph, and the marks that a sentence or an action puts on it.
 
-import { arrowKeys, byId, html, svg } from "./dom.js";
+import { arrowKeys, byId, html, on, svg } from "./dom.js";
 import { arrange, curve } from "./layout.js";
 
 const MOST_EDGES = 500;
@@ -10,17 +10,18 @@ const LARGEST_FITTED = 1.2;
 const canvas = byId("canvas");
 let picture = null;
 let nodes = [];
+let edges = [];
 let chosenScale = null;
 
 export function start() {
-  byId("zoom-in").addEventListener("click", () => zoom(scale() * 1.25));
-  byId("zoom-out").addEventListener("click", () => zoom(scale() / 1.25));
-  byId("zoom-fit").addEventListener("click", () => zoom(fitted()));
+  on("zoom-in", "click", () => zoom(scale() * 1.25));
+  on("zoom-out", "click", () => zoom(scale() / 1.25));
+  on("zoom-fit", "click", () => zoom(fitted()));
   new ResizeObserver(resize).observe(canvas, { box: "border-box" });
 }
 
 export function showMessage(message) {
-  [picture, nodes] = [null, []];
+  [picture, nodes, edges] = [null, [], []];
   canvas.replaceChildren(html("p", { class: "empty" }, message));
 }
 
@@ -33,13 +34,15 @@ export function draw(graph) {
     return showMessage("This graph could not be laid out.");
   }
   nodes = arranged.nodes.map((node, index) => drawnNode(node, index, graph));
+  edges = arranged.edges.map((edge) => ({ ...edge, line: drawnEdge(edge), label: drawnRole(edge) }));
   picture = svg(
     "svg",
     { viewBox: `0 0 ${arranged.width} ${arranged.height}`, role: "group", "aria-label": "Nodes" },
-    svg("defs", {}, arrow("arrow"), arrow("arrow-again")),
-    svg("g", { "aria-hidden": "true" }, arranged.edges.map(drawnEdge), arranged.edges.map(drawnRole)),
+    svg("defs", {}, ["arrow", "arrow-again", "arrow-doubted"].map(arrow)),
+    svg("g", { "aria-hidden": "true" }, edges.map(({ line }) => line), edges.map(({ label }) => label)),
     nodes,
   );
+  markDoubted([]);
   arrowKeys(nodes);
   chosenScale = null;
   canvas.replaceChildren(picture);
@@ -51,6 +54,22 @@ export function draw(graph) {
 export function mark(name, indices) {
   nodes.forEach((node, index) => node.classList.toggle(name, indices.includes(index)));
 }
+
+/** Marks exactly these edges. A check may name one from its other end: :ARG0 for :ARG0-of. */
+export function markDoubted(doubts) {
+  const doubted = doubts.flatMap(({ source, role, target }) => {
+    const between = edges.filter((edge) => joins(edge, source, target) || joins(edge, target, source));
+    const named = between.filter((edge) => edge.role.replace(/-of$/, "") === role.replace(/-of$/, ""));
+    return named.length ? named : between;
+  });
+  for (const edge of edges) {
+    const isDoubted = doubted.includes(edge);
+    for (const part of [edge.line, edge.label]) part.classList.toggle("doubted", isDoubted);
+    edge.line.setAttribute("marker-end", `url(#arrow${isDoubted ? "-doubted" : edge.inTree ? "" : "-again"})`);
+  }
+}
+
+const joins = (edge, source, target) => edge.source === source && edge.target === target;
 
 /** Scrolls the picture to a node that is out of view, and leaves the page where it is. */
 export function reveal(index) {
@@ -88,13 +107,12 @@ function arrow(id) {
 }
 
 function drawnEdge({ points, inTree }) {
-  const [kind, head] = inTree ? ["edge", "arrow"] : ["edge reentrancy", "arrow-again"];
-  return svg("path", { class: kind, d: curve(points), "marker-end": `url(#${head})` });
+  return svg("path", { class: inTree ? "edge" : "edge reentrancy", d: curve(points) });
 }
 
 function drawnRole(edge) {
   const place = { class: edge.inTree ? "role" : "role reentrancy", transform: `translate(${edge.x} ${edge.y})` };
-  return svg("g", place, box(edge, 4), svg("text", { "font-size": edge.size }, edge.text));
+  return svg("g", place, box({ ...edge, height: 16 }, 5), svg("text", { "font-size": edge.size }, edge.text));
 }
 
 function drawnNode(node, index, graph) {

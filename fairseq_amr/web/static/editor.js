@@ -1,100 +1,152 @@
-// A transparent textarea over a coloured, numbered copy of its lines. Only those in view are
-// copied, so a whole corpus scrolls as fast as one graph.
+// The editor, which is CodeMirror.
+//
+// It lives in a shadow root. There CodeMirror adopts its style sheets, whereas in a document it
+// writes a <style> element, which the content security policy forbids.
 
-import { byId, html, shortened } from "./dom.js";
+import { byId, on, setUsable } from "./dom.js";
+import { theme } from "./editor-theme.js";
+import { penman } from "./penman.js";
+import * as cm from "./vendor/codemirror/codemirror.js";
 
-const TOKENS = /(?<comment>^\s*#.*)|(?<string>"(?:[^"\\]|\\.)*"?)|(?<role>:[^\s()"]+)|(?<mark>[()/])|[^\s()":/]+|./gs;
-const LONGEST_COLOURED = 2000;
-const MOST_LISTED = 50;
+const FIELDS = { history: cm.historyField };
+const AT_THE_START = { ranges: [{ anchor: 0, head: 0 }], main: 0 };
+const DEEPEST_HANGING = 24; // characters
 
-const area = byId("text");
-let lines = [""];
-let problems = [];
-let shown = [0, 0];
-
-export const text = () => area.value;
-
-export const caretLine = () => area.value.slice(0, area.selectionStart).split("\n").length;
-
-export function start({ onEdit, onMove }) {
-  area.addEventListener("input", () => {
-    lines = area.value.split("\n");
-    paint();
-    onEdit();
-  });
-  for (const name of ["keyup", "click", "focus"]) area.addEventListener(name, onMove);
-  area.addEventListener("scroll", paint);
-  new ResizeObserver(paint).observe(area);
-}
-
-export function setText(value) {
-  area.value = value;
-  lines = area.value.split("\n");
-  goTo(1);
-  paint();
-}
-
-export function goTo(line) {
-  const offset = lines.slice(0, line - 1).reduce((sum, each) => sum + each.length + 1, 0);
-  area.setSelectionRange(offset, offset);
-  const top = (line - 1) * lineHeight();
-  const margin = Math.min(8 * lineHeight(), area.clientHeight / 2);
-  if (top < area.scrollTop || top > area.scrollTop + area.clientHeight - margin) {
-    area.scrollTop = top - 2 * lineHeight();
+class LineClass extends cm.GutterMarker {
+  constructor(name) {
+    super();
+    this.elementClass = name;
   }
-  area.scrollLeft = 0;
+}
+
+/** Classes on lines or on their numbers. They move with the text until they are set again. */
+function lineClasses(facet, marker) {
+  const replace = cm.StateEffect.define();
+  const field = cm.StateField.define({
+    create: () => cm.RangeSet.empty,
+    update: (set, { effects, changes }) => effects.find((each) => each.is(replace))?.value ?? set.map(changes),
+    provide: (self) => facet.from(self),
+  });
+  const set = (marks) =>
+    replace.of(cm.RangeSet.of(marks.map(({ line, level }) => marker(level).range(lineAt(line).from)), true));
+  return { field, set };
+}
+
+const problemLines = lineClasses(cm.EditorView.decorations, (name) => cm.Decoration.line({ class: name }));
+const problemNumbers = lineClasses(cm.gutterLineClass, (name) => new LineClass(name));
+const shownNumbers = lineClasses(cm.gutterLineClass, (name) => new LineClass(name));
+
+let view;
+
+/** `saved` is an earlier `snapshot()`, or just `{ doc }`. */
+export function start(saved, { onEdit, onMove }) {
+  const extensions = [
+    penman,
+    theme,
+    cm.syntaxHighlighting(cm.classHighlighter),
+    cm.indentUnit.of("   "),
+    cm.bracketMatching(),
+    cm.highlightSpecialChars(),
+    cm.history(),
+    cm.lineNumbers(),
+    cm.placeholder("Type or paste graphs, or drop a file here."),
+    cm.keymap.of([{ key: "Mod-Enter", run: () => true }, ...cm.defaultKeymap, ...cm.historyKeymap]),
+    cm.EditorView.lineWrapping,
+    cm.EditorView.contentAttributes.of({ "aria-label": "Graphs" }),
+    cm.EditorView.decorations.of(hangingIndents),
+    cm.EditorView.domEventHandlers({
+      beforeinput: typeOverSelection,
+      drop: ({ dataTransfer }) => dataTransfer.files.length > 0, // the page opens it instead
+    }),
+    [problemLines, problemNumbers, shownNumbers].map(({ field }) => field),
+    cm.EditorView.updateListener.of(({ docChanged, selectionSet }) => {
+      showHistory();
+      if (docChanged) onEdit();
+      else if (selectionSet) onMove();
+    }),
+  ];
+  const root = byId("editor").attachShadow({ mode: "open" });
+  view = new cm.EditorView({
+    state: cm.EditorState.fromJSON({ selection: AT_THE_START, ...saved }, { extensions }, FIELDS),
+    scrollTo: saved.top ? cm.EditorView.scrollIntoView(saved.top, { y: "start", yMargin: 0 }) : undefined,
+    parent: root,
+    root,
+  });
+  showHistory();
+  on("undo", "click", undo);
+  on("redo", "click", () => cm.redo(view));
+}
+
+/** The text, the place in it, and the steps that can be undone. */
+export function snapshot() {
+  const top = view.lineBlockAtHeight(view.scrollDOM.scrollTop).from;
+  return { ...view.state.toJSON(FIELDS), top };
+}
+
+export const text = () => view.state.doc.toString();
+
+export const caret = () => view.state.selection.main.head;
+
+/** A line's `text` and the offset that it starts `from`. Lines count from 1. */
+export const lineAt = (number) => view.state.doc.line(Math.min(Math.max(number, 1), view.state.doc.lines));
+
+export const undo = () => cm.undo(view);
+
+export const focus = () => view.focus();
+
+/** Replaces all the text, as one step that can be undone. */
+export function replace(insert) {
+  view.dispatch({
+    changes: { from: 0, to: view.state.doc.length, insert },
+    selection: { anchor: 0 },
+    annotations: cm.isolateHistory.of("full"),
+  });
+  view.scrollDOM.scrollTop = 0;
+}
+
+export function goTo(offset) {
+  const anchor = Math.min(offset, view.state.doc.length);
+  view.dispatch({ selection: { anchor } });
+  view.requestMeasure({
+    // By hand, since CodeMirror would also scroll the page, away from the sentences.
+    read: () => view.lineBlockAt(Math.min(anchor, view.state.doc.length)).top,
+    write(top) {
+      const { scrollTop, clientHeight } = view.scrollDOM;
+      if (top < scrollTop || top > scrollTop + clientHeight / 2) view.scrollDOM.scrollTop = top - clientHeight / 5;
+    },
+  });
 }
 
 /** Marks the lines from `first` to `last` as the graph that is shown. */
 export function markShown(first, last) {
-  shown = [first, last];
-  paint();
+  const length = Math.max(Math.min(last, view.state.doc.lines) - first + 1, 0);
+  const marks = Array.from({ length }, (_, index) => ({ line: first + index, level: "shown" }));
+  view.dispatch({ effects: shownNumbers.set(marks) });
 }
 
-export function markProblems(found) {
-  problems = found;
-  area.setAttribute("aria-invalid", problems.some(({ level }) => level === "error"));
-  const items = problems.slice(0, MOST_LISTED).map(listed);
-  if (problems.length > MOST_LISTED) items.push(html("li", {}, `${problems.length - MOST_LISTED} more`));
-  byId("problems").replaceChildren(...items);
-  paint();
+export function markProblems(problems) {
+  view.dispatch({ effects: [problemLines.set(problems), problemNumbers.set(problems)] });
 }
 
-function listed({ level, line, cause }) {
-  const onclick = () => {
-    goTo(line);
-    area.focus();
-  };
-  const place = `${level === "error" ? "Line" : "Warning, line"} ${line}`;
-  return html("li", { class: level }, html("button", { onclick }, place), " ", shortened(cause, 400));
+/** A line that wraps goes on under its own start, so that the nesting can still be read. */
+function hangingIndents({ viewport, state: { doc } }) {
+  const marks = [];
+  for (let number = doc.lineAt(viewport.from).number; number <= doc.lineAt(viewport.to).number; number++) {
+    const { from, text } = doc.line(number);
+    const indent = Math.min(text.match(/^ */)[0].length + 2, DEEPEST_HANGING);
+    marks.push(cm.Decoration.line({ attributes: { style: `--hanging: ${indent}ch` } }).range(from));
+  }
+  return cm.Decoration.set(marks);
 }
 
-const lineHeight = () => parseFloat(getComputedStyle(area).lineHeight);
-
-function paint() {
-  const height = lineHeight();
-  const first = Math.max(Math.floor(area.scrollTop / height) - 1, 0);
-  const inView = lines.slice(first, first + Math.ceil(area.clientHeight / height) + 2);
-  const { style } = byId("editor");
-  style.setProperty("--digits", Math.max(String(lines.length).length, 2));
-  style.setProperty("--down", `${first * height - area.scrollTop}px`);
-  style.setProperty("--across", `${-area.scrollLeft}px`);
-  byId("lines").replaceChildren(...inView.map((line, index) => painted(line, first + index + 1)));
+/** Left to itself, Chromium would carry the selection's colour over in an inline style, against the policy. */
+function typeOverSelection({ inputType, data, cancelable }) {
+  if (inputType !== "insertText" || !data || !cancelable || view.state.selection.main.empty) return false;
+  view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+  return true;
 }
 
-function painted(line, number) {
-  const row = html(
-    "div",
-    { class: "line" },
-    html("span", { class: "number" }, String(number)),
-    html("code", {}, line.length > LONGEST_COLOURED ? line : [...line.matchAll(TOKENS)].map(coloured)),
-  );
-  row.classList.toggle("shown", shown[0] <= number && number <= shown[1]);
-  for (const problem of problems) if (problem.line === number) row.classList.add(problem.level);
-  return row;
-}
-
-function coloured(match) {
-  const kind = Object.keys(match.groups).find((name) => match.groups[name]);
-  return kind ? html("span", { class: kind }, match[0]) : match[0];
+function showHistory() {
+  setUsable(byId("undo"), cm.undoDepth(view.state) > 0);
+  setUsable(byId("redo"), cm.redoDepth(view.state) > 0);
 }

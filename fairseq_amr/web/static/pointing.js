@@ -1,5 +1,6 @@
 // Pointing at, or focusing, anything with `data-node` lights all that stand for the same node.
 
+import { byId } from "./dom.js";
 import { reveal } from "./drawing.js";
 
 const nodesOf = (element) => element?.closest?.("[data-node]")?.dataset.node.split(" ") ?? [];
@@ -20,5 +21,9 @@ export function start() {
       if (!target.closest("#canvas")) reveal(node);
     });
   }
+  // On a narrow screen the graph rises over the foot of the page, where the word may be.
+  byId("cards").addEventListener("focusin", ({ target }) => {
+    if (nodesOf(target).length) target.scrollIntoView({ block: "nearest" });
+  });
   document.addEventListener("focusout", () => light(null));
 }

@@ -1,49 +1,67 @@
-// Asks each chosen model about the graph that is shown, and lays their cards side by side.
+// Asks each chosen model about the entry that is shown, and lists their cards.
 
 import { Card } from "./card.js";
+import { noticeFailure } from "./connection.js";
 import { byId, html } from "./dom.js";
+import * as options from "./options.js";
+import { whyNone } from "./reports.js";
 import { generate } from "./service.js";
 
-const form = byId("options");
-let cards = [];
-let graph = null;
+const cards = new Map(); // by model
+const reference = new Card("Reference", "reference");
+let entry;
 let pending = new AbortController();
 
-export function start(names) {
-  cards = names.map((name) => new Card(name));
-  const choice = (value) => html("input", { type: "checkbox", name: "model", value, checked: true });
-  byId("models").replaceChildren(...names.map((name) => html("label", {}, choice(name), " ", name)));
-  byId("models").hidden = names.length < 2;
-  form.addEventListener("change", () => form.reportValidity() && show(graph));
+/** With null, shows nothing. The models are asked only if the entry differs from the last. */
+export function show(shown) {
+  const key = (each) => each && `${each.graph.penman}\n${each.reference}`;
+  if (key(shown) === key(entry)) return;
+  entry = shown;
+  refresh();
 }
 
-/** With null, shows nothing. */
-export function show(shownGraph) {
-  graph = shownGraph;
+/** Makes the next `show` ask the models, whatever its entry. */
+export function forget() {
+  entry = undefined;
+}
+
+/** Dims the drawing and the cards while the text is ahead of them. */
+export function setStale(isStale) {
+  for (const id of ["canvas", "cards"]) byId(id).setAttribute("aria-busy", isStale);
+}
+
+export function refresh() {
   pending.abort();
   pending = new AbortController();
-  const fields = new FormData(form);
-  const chosen = graph ? cards.filter(({ name }) => fields.getAll("model").includes(name)) : [];
-  const options = {
-    beam: Number(fields.get("beam")) || null,
-    nbest: Number(fields.get("nbest")) || 1,
-    faithful: fields.has("faithful"),
-  };
-  const hint = html("p", { class: "empty" }, graph ? "Choose a model." : "Sentences appear here.");
-  byId("cards").replaceChildren(...(chosen.length ? chosen.map((card) => card.element) : [hint]));
+  const asked = entry ? options.chosenModels().map(cardOf) : [];
+  const context = { graph: entry?.graph, signal: pending.signal, check: options.checksRelations() };
+  const shown = entry?.reference ? [...asked, reference] : asked;
+  const hint = html("p", { class: "empty" }, entry ? "Choose a model." : "Sentences appear here.");
+  byId("cards").replaceChildren(asked.length ? "" : hint, ...shown.map((card) => card.element));
   byId("spoken").replaceChildren();
-  for (const card of chosen) ask(card, options, pending.signal);
-  Card.keepActiveAmong(chosen);
+  for (const card of asked) ask(card, context);
+  if (entry?.reference) reference.show([{ sentence: entry.reference }], context);
+  Card.keepActiveAmong(shown);
 }
 
-async function ask(card, options, signal) {
+function cardOf(name) {
+  if (!cards.has(name)) cards.set(name, new Card(name));
+  return cards.get(name);
+}
+
+async function ask(card, context) {
+  const { graph, signal } = context;
+  const search = options.search();
   card.wait();
   try {
-    const hypotheses = await generate(graph.penman, { model: card.name, ...options }, signal);
+    const [{ nbest, warnings }] = await generate([graph.penman], { model: card.name, ...search }, signal);
     if (signal.aborted) return;
-    card.show(hypotheses, graph);
-    byId("spoken").append(html("span", {}, `${card.name}: ${hypotheses[0].sentence} `));
+    if (!nbest.length) return card.fail(whyNone(warnings));
+    card.show(nbest, { ...context, paraphrases: search.paraphrases });
+    byId("spoken").append(html("span", {}, `${card.name}: ${nbest[0].sentence} `));
   } catch (error) {
-    if (!signal.aborted) card.fail(error.message);
+    if (signal.aborted) return;
+    noticeFailure(error);
+    card.fail(error.message);
   }
 }
