@@ -52,7 +52,7 @@ _UNCOUNTED = word_set("""
     advice air baggage blood bread butter cash clothing equipment evidence furniture health homework
     information knowledge luggage mail milk money music news oil police progress rain research
     rice salt sand snow software staff sugar traffic water weather cattle personnel thanks
-    economics mathematics physics politics diabetes measles
+    one little economics mathematics physics politics diabetes measles
 """)
 _LOOKS_PLURAL = re.compile("[^siua]s$")  # "goods", which the lexicon has as a singular
 _LONGEST_PHRASE = 9

@@ -10,6 +10,8 @@ a doubt. `possible` holds every tense that they do not rule out, and is what a c
 ('past', ['past', 'present'], 'future')
 """
 
+from bisect import bisect
+from functools import cached_property
 from typing import NamedTuple
 
 from fairseq_amr.english.sentence import Words
@@ -50,8 +52,8 @@ _NONFINITE = {"be": "be", "been": "be", "being": "be", "having": "have"}
 _GET = word_set("get gets got gotten getting")
 _BEFORE_IS = QUESTION_WORDS | word_set("he she it that there here everyone everything nothing")
 _INVERTING = word_set("never nor neither rarely seldom")
-_SIMPLE = {PAST: {"VBD"}, PRESENT: {"VB", "VBZ"}}
-_OF_THE_FUTURE = word_set("going gonna")
+_SIMPLE = {PAST: {"VBD"}, PRESENT: {"VB", "VBZ"}, FUTURE: set()}
+_GOING = word_set("going gonna")
 _SENTENCE_ENDS = word_set(". ! ? ; :") | {""}
 _LONGEST_SUBJECT = 14  # words between an inverted auxiliary and its verb
 _LONGEST_GAP = 9  # words between a copula and its noun
@@ -62,6 +64,8 @@ class Clauses:
 
     def __init__(self, words: Words) -> None:
         self._words = words
+        self._groups: list[Reading] = []
+        self._stops = [place for place, word in enumerate(words) if word in (".", "!", "?")]
 
     def read(self, head: Head, conjunct: tuple[int, Reading] | None = None) -> Reading:
         """Read the clause of a verb, a modal, or the complement of a copula.
@@ -79,15 +83,12 @@ class Clauses:
             return reading._replace(possible=reading.possible | {FUTURE})
         return reading
 
-    def copulas(self) -> list[Reading]:
-        """Read each finite clause whose last auxiliary is a form of "be"."""
-        readings = (
-            self._of_group(place)
-            for place in range(len(self._words))
-            if self.kind_of_auxiliary(place) == "be"
-            and self.kind_of_auxiliary(after(self._words, place)) != "be"
-        )
-        return [each for each in readings if each.finite >= 0]
+    def copulas(self) -> list[tuple[int, Reading]]:
+        """Find each "be" that is the last auxiliary of a finite clause, and read that clause."""
+        words, kind = self._words, self.kind_of_auxiliary
+        places = (n for n in range(len(words)) if kind(n) == "be" and kind(after(words, n)) != "be")
+        readings = ((place, self._of_group(place)) for place in places)
+        return [(place, reading) for place, reading in readings if reading.finite >= 0]
 
     def may_have(self, tense: str) -> bool:
         """Tell whether any word of the sentence could be a verb in this tense."""
@@ -97,7 +98,7 @@ class Clauses:
                 is_perfect = tense == PAST and (lemma == "have" or word == "'s")
                 if tense in (own, *also) or is_perfect:
                     return True
-            elif word in _OF_THE_FUTURE if tense == FUTURE else tags_of(word) & _SIMPLE[tense]:
+            elif tags_of(word) & _SIMPLE[tense] or (tense == FUTURE and word in _GOING):
                 return True
         return False
 
@@ -121,37 +122,44 @@ class Clauses:
         return "get" if word in _GET else _NONFINITE.get(word)
 
     def _of_auxiliary(self, place: int) -> Reading:
-        words, (lemma, tense, also) = self._words, AUXILIARIES[self._words[place]]
-        following = after(words, place)
-        is_perfect = words[following] in ("have", "'ve") and "VBN" in tags_of(
-            words[after(words, following)]
-        )
-        if lemma == "modal" and tense != FUTURE and is_perfect:  # "must have gone"
+        words, word = self._words, self._words[place]
+        (lemma, tense, also), verb = AUXILIARIES[word], after(words, place)
+        has_perfect = words[verb] in ("have", "'ve") and "VBN" in tags_of(words[after(words, verb)])
+        if lemma == "modal" and tense != FUTURE and has_perfect:  # "must have gone"
             return Reading(finite=place)
-        if (
-            words[place] == "'s"
-            and self.kind_of_auxiliary(place) == "be"
-            and "VBN" in tags_of(words[following])
-        ):
-            return Reading(None, frozenset({PAST, PRESENT}), place)  # "is" or "has"
-        if words[place] in ("could", "couldn't") and self._tells_a_story(place):
+        if self.may_be_has(place):
+            return Reading(None, frozenset({PAST, PRESENT}), place)
+        is_denied = word == "couldn't" or words[place + 1] == "not"
+        if word in ("could", "couldn't") and self._is_real and (is_denied or self._is_story):
             tense = PAST
-        if words[place] in ("shall", "shan't") and words[place - 1] in ("i", "we"):
+        if word in ("shall", "shan't") and words[place - 1] in ("i", "we"):
             tense = FUTURE
         return Reading(tense, frozenset({tense, *also} if tense else also), place)
 
-    def _tells_a_story(self, could: int) -> bool:
-        """Tell whether "could" is a past, and neither polite nor unreal."""
-        words = self._words
-        if any(word in words for word in ("?", "if", "would", "wish")):
-            return False
-        is_denied = words[could] == "couldn't" or words[could + 1] == "not"
-        tenses = {AUXILIARIES[word].tense for word in words if word in AUXILIARIES}
-        has_past = PAST in tenses or any(tags_of(word) & {"VBD", "VB"} == {"VBD"} for word in words)
-        return is_denied or (has_past and tenses <= {PAST, None})
+    def may_be_has(self, place: int) -> bool:
+        """Tell whether a word is a "'s" that could be either, as in "she's eaten"."""
+        is_before_participle = "VBN" in tags_of(self._words[after(self._words, place)])
+        is_be = self.kind_of_auxiliary(place) == "be"
+        return self._words[place] == "'s" and is_be and is_before_participle
+
+    @cached_property
+    def _is_real(self) -> bool:
+        """Tell whether the sentence is no request, condition or wish, where "could" is no past."""
+        return not any(word in self._words for word in ("?", "if", "would", "wish"))
+
+    @cached_property
+    def _is_story(self) -> bool:
+        tenses = {AUXILIARIES[word].tense for word in self._words if word in AUXILIARIES}
+        has_verb = any(tags_of(word) & {"VBD", "VB"} == {"VBD"} for word in self._words)
+        return (PAST in tenses or has_verb) and tenses <= {PAST, None}
 
     def _of_group(self, place: int) -> Reading:
         """Read the auxiliaries that end at a place, as "will have been" does."""
+        while len(self._groups) <= place:  # from the left, so that no chain of them recurses
+            self._groups.append(self._read_group(len(self._groups)))
+        return self._groups[place]
+
+    def _read_group(self, place: int) -> Reading:
         word = self._words[place]
         if word in _NONFINITE or word in _GET or word in ("have", "had", "do"):
             head = Head(place, subjects=[before(self._words, place)])
@@ -241,8 +249,8 @@ class Clauses:
             return True
         if words[auxiliary - 1] in SUBJECT_PRONOUNS or words[auxiliary + 1] in MARKS:
             return False
-        later = (words[each] for each in range(auxiliary, len(words)))
-        end = next((word for word in later if word in (".", "!", "?")), "")
+        stop = bisect(self._stops, auxiliary)
+        end = words[self._stops[stop]] if stop < len(self._stops) else ""
         has_pronoun = words[auxiliary + 1] in SUBJECT_PRONOUNS - {"it"}
         if end in (".", "!") and not has_pronoun:
             return False

@@ -49,6 +49,8 @@ def in_tense(words: Words, clause: Clause, tense: str) -> Edits:
     """Return the edits that give a clause a tense. There are none if no rule is safe."""
     if words[clause.finite + 1] == "n't":  # tokenised text, where "will n't" would be wrong
         return {}
+    if Clauses(words).may_be_has(clause.finite):
+        return {}
     change = _Change(words, clause)
     return change.to_future() if tense == FUTURE else change.to(tense)
 
@@ -99,7 +101,8 @@ class _Change:
         words, finite, word = self._words, self._finite, self._word
         going = after(words, finite)
         if self._kind == "be" and words.has(going, ("going", "to")) and self._head > going:
-            return {going: "", going + 1: ""} | self._without_will(tense, after(words, going + 1))
+            edits = self._without_will(tense, after(words, going + 1))
+            return edits and edits | {going: "", going + 1: ""}
         if self._kind == "modal" and AUXILIARIES[word].tense == FUTURE:
             verbs = (n for n in range(finite, self._head) if words[n] in ("be", "have"))
             return self._without_will(tense, next(verbs, self._head))
@@ -125,12 +128,15 @@ class _Change:
             return {finite: self._auxiliary(words[verb], tense), verb: ""}
         if self._is_contracted or self._is_inverted or words[finite + 1] == "not":
             return {finite: self._auxiliary("do", tense)}
-        return {finite: ""} | self._inflected(tense, verb) if verb != finite else {}
+        inflected = self._inflected(tense, verb) if verb != finite else {}
+        return inflected and inflected | {finite: ""}
 
     def _inflected(self, tense: str, verb: int) -> Edits:
         """Inflect a verb, and those that are coordinated with it and have no form of their own."""
         others = (n for n in self._clause.heads if n > verb and "VB" in tags_of(self._words[n]))
         places = [verb, *others] if verb in self._clause.heads else [verb]
+        if tense == PAST and "lie" in map(self._lemma, places):  # "lay" or "lied"
+            return {}
         return {n: conjugated(self._lemma(n), tense, self._clause.subject) for n in places}
 
     def _auxiliary(self, lemma: str, tense: str) -> str:

@@ -128,7 +128,8 @@ def _agrees(words: Words, head: Head) -> bool:
     if following in AUXILIARIES or is_subject:  # "because freight costs fell"
         return False
     is_plural = previous in _PLURAL_SUBJECTS or "NNS" in tags_of(previous)
-    return is_plural if "VB" in tags else head.is_main or not is_plural
+    is_list = any(words[each] == "and" for each in head.subjects if each < head.place)
+    return is_plural or is_list if "VB" in tags else head.is_main or not is_plural
 
 
 def _is_in_clause(words: Words, head: Head, subject: int) -> bool:

@@ -69,7 +69,8 @@ _CLOSED = (
     )
     .union(PREPOSITIONS, _ADVERBS - {"long", "well"})
 )
-_SUFFIX_TAGS = {"ed": "VBD VBN", "ing": "VBG", "ly": "RB", "ss": "NN", "s": "NNS VBZ", "": "NN VB"}
+_SUFFIX_TAGS = {"ed": "VBD VBN", "ing": "VBG", "ly": "RB"} | dict.fromkeys(("ss", "us", "is"), "NN")
+_SUFFIX_TAGS |= {"s": "NNS VBZ", "": "NN VB"}
 # Each takes an object and then a verb with no tense: "let it go", "had the car repaired".
 _GOVERNORS = word_set("let make help have get see hear watch feel keep leave want need with")
 

@@ -89,7 +89,7 @@ class Inflections:
     def clauses_of(self, node: int) -> list[Said]:
         """Read each word that may say a node, or else the copula that stands for its verb."""
         if self.is_verbless(node):
-            return [(reading.finite, reading) for reading in self._spare_copulas]
+            return self._spare_copulas
         return [(place, self.tense(node, place)) for place in self.places(node)]
 
     def is_verbless(self, node: int) -> bool:
@@ -159,7 +159,9 @@ class Inflections:
                 edges = index.outgoing[each][:_MOST_BRANCHES]
                 queue += (e.target for e in edges if e.role.startswith((":op", ":ARG")))
         return [
-            n for n in dict.fromkeys(queue) if n != node and index.label(n) not in _CONJUNCTIONS
+            n
+            for n in dict.fromkeys(queue[:_MOST_BRANCHES])
+            if n != node and index.label(n) not in _CONJUNCTIONS
         ]
 
     def _is_finite(self, node: int) -> bool:
@@ -170,13 +172,13 @@ class Inflections:
         return {n for n in self.main_clauses if not (self._is_finite(n) or self._is_command(n))}
 
     @cached_property
-    def _spare_copulas(self) -> list[Reading]:
+    def _spare_copulas(self) -> list[Said]:
         """List the finite forms of "be" that belong to no node."""
         if not (copulas := self.clauses.copulas()):
             return []
         nodes = (n for n, concept in enumerate(self._index.concepts) if not concept.constant)
         taken = {self.tense(node, place).finite for node in nodes for place in self.places(node)}
-        return [each for each in copulas if each.finite not in taken]
+        return [(place, reading) for place, reading in copulas if reading.finite not in taken]
 
     def _edges(self, node: int) -> list[Edge]:
         """List a node's edges, with those that it shares with the other items of its list."""
@@ -194,7 +196,9 @@ class Inflections:
         has_domain = any(edge.role == ":domain" for edge in self._edges(node))
         has_arguments = any(ARGUMENT.fullmatch(edge.role) for edge in self._edges(node))
         is_clause = is_main or has_domain or has_arguments or _is_relative(arrival.role)
-        is_conjunction = concept.text == "cause" and "cause" not in lemmas(word)
+        is_conjunction = concept.text in ("and", "or") or (
+            concept.text in ("cause", "contrast") and concept.text not in lemmas(word)
+        )
         is_entity = concept.text in PRONOUNS or concept.kind is Kind.TYPE
         if is_conjunction or is_entity or self._is_command(node):
             return None

@@ -32,14 +32,12 @@ def _is_spoken(forms: Inflections, item: Item) -> bool:
 
 
 def _has_tense(forms: Inflections, node: int, tense: str) -> bool:
-    readings = [reading for _, reading in forms.clauses_of(forms.bearer_of(node))]
-    if any(each.finite >= 0 and tense in each.possible for each in readings):
-        return True
-    if readings and all(each.finite >= 0 for each in readings):
-        return False
-    # Its verb was not found. A main predicate needs one, so some word must be able to be it.
+    # A main predicate needs a verb. Even if its own is not found, some word must be able to be it.
     is_predicate = any(heads_a_clause(edge.role) for edge in forms.evidence.index.outgoing[node])
-    return not (is_predicate and node in forms.main_clauses) or forms.clauses.may_have(tense)
+    if is_predicate and node in forms.main_clauses and not forms.clauses.may_have(tense):
+        return False
+    clauses = forms.clauses_of(forms.bearer_of(node))
+    return not clauses or any(tense in reading.possible for _, reading in clauses)
 
 
 def _agrees_with_time(forms: Inflections, item: Item) -> bool:
