@@ -16,6 +16,7 @@ from fairseq_amr.corpus.entry import Entry, RawEntry
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError, UnfaithfulError
 from fairseq_amr.faithful.in_parts import lacks_stop
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.faithful.search import SentenceSearch
 from fairseq_amr.faithful.system import Proposal, Request, System
 from fairseq_amr.graph.canonical import canonical
@@ -115,6 +116,7 @@ class Job:
     def __call__(self, model: Model, window: list[RawEntry]) -> Iterator[tuple[int, Outcome]]:
         plans, readable = [], []
         for index, raw in enumerate(window):
+            give_way()
             try:
                 entry = raw.parse()
                 plans.append(model._plan(entry, self.request, self.tense))

@@ -30,8 +30,7 @@ from fairseq_amr.cli._journal import Journal, resumable
 from fairseq_amr.cli._output import FORMATS, line_of, writer
 from fairseq_amr.corpus.entry import RawEntry
 from fairseq_amr.corpus.files import STANDARD_INPUT
-from fairseq_amr.corpus.reader import _files as files_of
-from fairseq_amr.corpus.reader import raw_entries
+from fairseq_amr.corpus.reader import files_of, raw_entries
 from fairseq_amr.errors import InputError
 from fairseq_amr.faithful.system import Request
 from fairseq_amr.graph.hints import TENSE

@@ -13,9 +13,10 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import chain
 from pathlib import Path
-from typing import IO, TextIO
+from typing import IO, TextIO, cast
 
 from fairseq_amr import limits
+from fairseq_amr.corpus.pipe import Pipe
 from fairseq_amr.errors import InputError
 
 STANDARD_INPUT = "-"
@@ -36,6 +37,10 @@ def open_text(path: str | Path) -> Iterator[TextIO]:
             binary = os.fdopen(sys.stdin.fileno(), "rb", closefd=False)
         else:
             binary = gzip.open(path) if str(path).endswith(".gz") else Path(path).open("rb")  # noqa: SIM115
+        if isinstance(binary, io.BufferedReader) and not binary.seekable():
+            with binary:
+                yield cast(TextIO, Pipe(binary))
+            return
         with io.TextIOWrapper(binary, encoding="utf-8-sig", errors="surrogateescape") as stream:
             yield stream
     except (OSError, EOFError, zlib.error) as error:

@@ -7,8 +7,8 @@ do not depend on balanced brackets, so a broken graph never swallows its neighbo
 
 import io
 import re
-from collections.abc import Iterable, Iterator
-from itertools import chain, pairwise
+from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 
 from fairseq_amr import limits
 from fairseq_amr.corpus.entry import Entry, RawEntry
@@ -33,11 +33,17 @@ _AUTHOR_MODALITY = re.compile(
 )
 
 
-def penman_entries(lines: Iterable[str], source: str) -> Iterator[RawEntry]:
+def penman_entries(
+    lines: Iterable[str], source: str, is_paused: Callable[[], bool] | None = None
+) -> Iterator[RawEntry]:
+    """`is_paused` tells whether a pipe's writer is waiting. A whole graph then ends at once."""
     splitter = _Splitter(source)
-    cleaned = (line.lstrip("\ufeff").rstrip() for line in lines)  # joined files have several marks
-    for number, (line, following) in enumerate(pairwise(chain(cleaned, [""])), 1):
-        splitter.read(number, line, following)
+    # Joined files have several byte-order marks.
+    cleaned = _Lookahead(line.lstrip("\ufeff").rstrip() for line in lines)
+    for number, line in enumerate(cleaned, 1):
+        splitter.read(number, line, cleaned.peek)
+        if is_paused and splitter.has_whole_graph() and is_paused():
+            splitter.end_at_pause()
         yield from splitter.finished
         splitter.finished.clear()
     splitter.end_entry()
@@ -52,6 +58,24 @@ def single_entry(text: str, source: str) -> RawEntry:
             entry.parse()  # a fault says more than a count
         raise InputError(f"expected one graph, found {len(entries)}", source)
     return entries[0]
+
+
+class _Lookahead:
+    """Lines, of which the next is read early only if it is needed, since a pipe may lack it."""
+
+    def __init__(self, lines: Iterator[str]) -> None:
+        self._lines = lines
+        self._ahead: list[str] = []
+
+    def __iter__(self) -> Iterator[str]:
+        for line in self._lines:
+            yield line
+            while self._ahead:
+                yield self._ahead.pop()
+
+    def peek(self) -> str:
+        self._ahead = self._ahead or list(islice(self._lines, 1))
+        return "".join(self._ahead)
 
 
 class _Draft:
@@ -76,8 +100,9 @@ class _Splitter:
         self._after_blank = False
         self._has_metadata = False  # whether any entry so far had some
         self._umr_part: str | None = None  # "header", "graph" or "other"
+        self._after_pause = False  # the last entry ended at a pause
 
-    def read(self, number: int, line: str, following: str) -> None:
+    def read(self, number: int, line: str, following: Callable[[], str]) -> None:
         text = line.lstrip()
         if not text or _FENCE.fullmatch(text):
             self._after_blank = True
@@ -102,6 +127,14 @@ class _Splitter:
         entry = self._draft.entry
         entry.fault = entry.fault or encoding_fault(line, self._source, number)
 
+    def has_whole_graph(self) -> bool:
+        """UMR's later layers may still change a graph whose brackets have closed."""
+        return bool(self._draft.entry.body) and self._draft.depth <= 0 and not self._umr_part
+
+    def end_at_pause(self) -> None:
+        self.end_entry()
+        self._after_pause = True
+
     def end_entry(self) -> None:
         entry, fields = self._draft.entry, self._draft.fields
         if fields or entry.body or entry.fault:
@@ -112,6 +145,9 @@ class _Splitter:
             starts = entry.body[0][1].lstrip()[0] if entry.body else ""
             entry.is_plain_text = not fields and starts not in ("(", ":")
             entry.holds_a_place = not (entry.is_plain_text and self._has_metadata)
+            if self._after_pause and not fields and starts in (":", ")"):
+                entry.holds_a_place = False  # the rest of a graph that closed too soon
+            self._after_pause = False
             self.finished.append(entry)
         self._draft = _Draft(self._source)
 
@@ -146,7 +182,7 @@ class _Splitter:
             return lines.get(key, number) < number - 1
         return key in lines or (self._after_blank and bool(lines.keys() & {"snt", "tok"}))
 
-    def _read_body(self, number: int, line: str, following: str) -> None:
+    def _read_body(self, number: int, line: str, following: Callable[[], str]) -> None:
         structure = OPAQUE.sub(lambda found: "" if found[0].startswith("#") else '""', line)
         opened = structure.count("(") - structure.count(")")
         if self._draft.entry.body and self._starts_entry(line, opened, following):
@@ -160,15 +196,16 @@ class _Splitter:
         draft.depth += opened
         draft.awaits_value = bool(_ENDS_IN_ROLE.search(structure[-200:]))
 
-    def _starts_entry(self, line: str, opened: int, following: str) -> bool:
+    def _starts_entry(self, line: str, opened: int, following: Callable[[], str]) -> bool:
         """`opened` is how many more brackets the line opens than it closes."""
         draft, text = self._draft, line.lstrip()
         if not text.startswith("("):
             return draft.depth <= 0 and not text.startswith((":", ")"))
         if draft.depth > 0:
             indented = line.index("(") > draft.entry.body[0][1].find("(")
-            goes_on = opened == 0 and following.lstrip().startswith((":", ")"))
-            if opened < 0 or goes_on or (indented and not self._after_blank):
+            if opened < 0 or (indented and not self._after_blank):
+                return False
+            if opened == 0 and following().lstrip().startswith((":", ")")):
                 return False
             if draft.awaits_value:  # the role's value, unless the graph was cut off there
                 return not indented and (self._after_blank or (opened == 0 and not draft.fields))

@@ -12,6 +12,7 @@ from fairseq_amr.corpus.json_entries import is_json, json_entries
 from fairseq_amr.corpus.other_formats import refuse_other_formats
 from fairseq_amr.corpus.parquet_entries import is_parquet, parquet_entries
 from fairseq_amr.corpus.penman_entries import penman_entries
+from fairseq_amr.corpus.pipe import Pipe
 from fairseq_amr.corpus.table_entries import GRAPH_CELL, PENMAN_LINE, is_table, table_entries
 from fairseq_amr.errors import InputError
 
@@ -76,7 +77,7 @@ def stream_entries(
     lines = bounded_lines(stream, source, opening)
     if is_table(opening, fields) or _is_named_as_table(source, opening):
         return table_entries(lines, opening, source, fields)
-    return penman_entries(lines, source)
+    return penman_entries(lines, source, stream.is_paused if isinstance(stream, Pipe) else None)
 
 
 def read_opening(stream: TextIO) -> str:
