@@ -11,11 +11,15 @@ from fairseq_amr.alignment.notation import as_isi, as_jamr, as_said
 from fairseq_amr.cli._common import (
     FILES_HELP,
     UsageError,
+    add_field_arguments,
     check_standard_input,
+    fields_of,
     report_warnings,
     whole_number,
 )
 from fairseq_amr.corpus.alignments import AlignedEntry, Notation
+from fairseq_amr.corpus.entry import missing_sentence
+from fairseq_amr.corpus.fields import Fields
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import InputError
 
@@ -42,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "conventions of --format (default: those of the files)",
     )
     add("--json", action="store_true", help="print the agreement as JSON")
+    add_field_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -50,13 +55,13 @@ def run(args: argparse.Namespace) -> int:
         raise UsageError("--convert trains nothing, so it takes no --train")
     if args.json and not args.agreement:
         raise UsageError("--json goes with --agreement")
-    entries = list(_read(args.files))
+    entries = list(_read(args.files, fields_of(args)))
     own = [entry.own_links() for entry in entries] if args.convert or args.agreement else []
     style: Notation | Literal["i-j"] = args.format or "isi"
     if args.agreement and not args.format:
         style = next(filter(None, (entry.notation for entry in entries)), style)
     if not args.convert:
-        found = _align(entries, args.train, args.seed, style)
+        found = _align(entries, _read(args.train, fields_of(args)), args.seed, style)
     elif style == "i-j":
         found = [
             as_said(e.entry.graph, e.words, each) for e, each in zip(entries, own, strict=True)
@@ -72,21 +77,21 @@ def run(args: argparse.Namespace) -> int:
     return 0
 
 
-def _read(paths: Sequence[str]) -> Iterator[AlignedEntry]:
-    for entry in read_entries(*paths):
+def _read(paths: Sequence[str], fields: Fields) -> Iterator[AlignedEntry]:
+    for entry in read_entries(*paths, fields=fields):
         if not entry.sentences:
-            raise InputError("the graph has no ::snt sentence to align", entry.source, entry.line)
+            raise InputError(missing_sentence(entry, "to align"), entry.source, entry.line)
         report_warnings(entry)
         yield AlignedEntry(entry)
 
 
 def _align(
-    entries: list[AlignedEntry], others: Sequence[str], seed: int, style: str
+    entries: list[AlignedEntry], others: Iterator[AlignedEntry], seed: int, style: str
 ) -> list[list[Link]]:
     from fairseq_amr.alignment.aligner import Aligner  # NumPy would slow every command's start
 
     pairs = [(each.entry.graph, each.words) for each in entries]
-    aligner = Aligner(chain(pairs, ((e.entry.graph, e.words) for e in _read(others))), seed=seed)
+    aligner = Aligner(chain(pairs, ((e.entry.graph, e.words) for e in others)), seed=seed)
     found = list(aligner.align_all(pairs))
     if adapt := _CONVENTIONS.get(style):
         return [adapt(*pair, links) for pair, links in zip(pairs, found, strict=True)]

@@ -7,7 +7,14 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from fairseq_amr.cli._common import UsageError, check_standard_input, report, whole_number
+from fairseq_amr.cli._common import (
+    UsageError,
+    add_field_arguments,
+    check_standard_input,
+    fields_of,
+    report,
+    whole_number,
+)
 from fairseq_amr.cli.score import add_bootstrap
 from fairseq_amr.corpus.files import STANDARD_INPUT, source_name, write_text
 from fairseq_amr.errors import InputError
@@ -64,6 +71,7 @@ def _add_inputs(parser: argparse.ArgumentParser) -> None:
     add("--ref", metavar="FILE", help=about)
     about = "one file a system, in any format that score reads"
     add("--hyp", type=_named_file, metavar="[NAME=]FILE", help=about)
+    add_field_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -145,7 +153,7 @@ def _read(args: argparse.Namespace) -> tuple[dict[str, list[str]], References]:
     for name in names:
         if names.count(name) > 1:
             raise UsageError(f"two systems are named {name!r}; tell them apart with NAME=FILE")
-    references = read_references(args.ref)
+    references = read_references(args.ref, fields_of(args))
     references.require_entries()
     return {name: read_output(path, references) for name, path in args.hyp}, references
 

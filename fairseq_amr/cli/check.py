@@ -9,7 +9,9 @@ import tempfile
 from fairseq_amr.cli._common import (
     BAD_INPUT,
     FILES_HELP,
+    add_field_arguments,
     check_standard_input,
+    fields_of,
     report,
     report_warnings,
 )
@@ -24,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--json", action="store_true", help="print each graph as a line of JSON")
     about = "also check rolesets and dates, and each graph against its sentence"
     parser.add_argument("--lint", action="store_true", help=about)
+    add_field_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -32,7 +35,7 @@ def run(args: argparse.Namespace) -> int:
     after_plain_text = False
     # Held back until the end: a list with gaps would not line up with the input.
     with tempfile.SpooledTemporaryFile(2**24, "w+", encoding="utf-8") as records:
-        for raw in raw_entries(args.files):
+        for raw in raw_entries(args.files, fields_of(args)):
             try:
                 entry = raw.parse()
             except InputError as error:

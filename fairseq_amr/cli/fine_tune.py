@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from fairseq_amr.cli._common import UsageError, report, whole_number
+from fairseq_amr.cli._common import UsageError, add_field_arguments, fields_of, report, whole_number
 from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.errors import ModelError
 from fairseq_amr.model_folder import check_replaceable, locate_model, read_manifest
@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--batch-size", type=whole_number(1), metavar="N", help="pairs an update; default: likewise"
     )
+    add_field_arguments(parser)
     add("train_flags", nargs="*", metavar="-- FLAG", help="for fairseq-train, such as --lr 3e-4")
 
 
@@ -52,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
         name: getattr(args, name)
         for name in ("train", "valid", "epochs", "batch_size", "train_flags")
     }
-    job = Job(model=model, out=out, **options)
+    job = Job(model=model, out=out, fields=fields_of(args), **options)
     metric, before, after = FineTuning(job, Steps(work, (), report)).run()
     print(f"dev {metric}: {before} before, {after} after")
     if after < before:

@@ -8,7 +8,9 @@ from fairseq_amr.cli._common import (
     BAD_INPUT,
     FILES_HELP,
     UsageError,
+    add_field_arguments,
     check_standard_input,
+    fields_of,
     report,
     report_warnings,
     whole_number,
@@ -26,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("files", nargs="*", default=[STANDARD_INPUT], metavar="FILE", help=FILES_HELP)
     add("--model", required=True, metavar="M", help="a folder from `fairseq-amr train lattice`")
     add("--nbest", type=whole_number(1, MAX_BEAM), default=1, metavar="N", help="sentences to give")
+    add_field_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -37,7 +40,7 @@ def run(args: argparse.Namespace) -> int:
     from fairseq_amr.systems.statistical.tree import tree_of
 
     check_standard_input(args.files)
-    entries = list(read_entries(*args.files))
+    entries = list(read_entries(*args.files, fields=fields_of(args)))
     if len(entries) != 2:
         raise InputError(f"intersect takes two graphs in all, but got {len(entries):,}")
     trees = [tree_of(entry.graph) for entry in entries]

@@ -3,7 +3,12 @@
 import argparse
 import json
 
-from fairseq_amr.cli._common import check_standard_input, whole_number
+from fairseq_amr.cli._common import (
+    add_field_arguments,
+    check_standard_input,
+    fields_of,
+    whole_number,
+)
 from fairseq_amr.evaluation.outputs import read_output
 from fairseq_amr.evaluation.references import read_references
 
@@ -19,6 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--meteor", action="store_true", help="add NLTK's METEOR")
     add("--no-ter", action="store_true", help="skip TER, slow on long sentences")
     add("--json", action="store_true", help="print one JSON object")
+    add_field_arguments(parser)
 
 
 def add_bootstrap(parser: argparse.ArgumentParser, tests: str) -> None:
@@ -31,7 +37,7 @@ def run(args: argparse.Namespace) -> int:
     from fairseq_amr.evaluation.scores import score
 
     check_standard_input([*args.ref, args.hyp, args.baseline])
-    references = read_references(args.ref)
+    references = read_references(args.ref, fields_of(args))
     scores = score(
         read_output(args.hyp, references),
         references,

@@ -6,7 +6,7 @@ from dataclasses import fields
 from functools import partial
 from pathlib import Path
 
-from fairseq_amr.cli._common import UsageError, report, whole_number
+from fairseq_amr.cli._common import UsageError, add_field_arguments, fields_of, report, whole_number
 from fairseq_amr.corpus.files import STANDARD_INPUT
 from fairseq_amr.registration import require_fairseq
 
@@ -39,6 +39,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags("--launcher", help="goes before each fairseq-train, such as torchrun --no-python")
     count("--shard-size", default=2_000_000, help="silver pairs an epoch (default: %(default)s)")
     add("--stop-after", choices=_STOPS, default="model", help="the last folder to make")
+    add_field_arguments(parser)
     add("train_flags", nargs="*", metavar="-- FLAG", help="the generator's, for fairseq-train")
 
 
@@ -59,7 +60,8 @@ def run(args: argparse.Namespace) -> int:
     from fairseq_amr.pipeline import Steps
     from fairseq_amr.self_training.paired import PairedTraining, Plan
 
-    plan = Plan(**{each.name: getattr(args, each.name) for each in fields(Plan)})
+    given = vars(args) | {"fields": fields_of(args)}
+    plan = Plan(**{each.name: given[each.name] for each in fields(Plan)})
     training = PairedTraining(plan, Steps(work, args.launcher, report))
     print(getattr(training, args.stop_after))
     return 0

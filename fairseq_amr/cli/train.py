@@ -7,12 +7,15 @@ from pathlib import Path
 from fairseq_amr.cli._common import (
     FILES_HELP,
     UsageError,
+    add_field_arguments,
     check_standard_input,
+    fields_of,
     report,
     report_warnings,
     whole_number,
 )
 from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.fields import Fields
 from fairseq_amr.corpus.files import read_lines, source_name
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.limits import MAX_BEAM
@@ -54,6 +57,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="keep the annotators' order of branches and their reifications, as the papers do",
     )
     add("--rules", nargs="*", choices=RULE_KINDS, help="for tree_to_string (default: all)")
+    add_field_arguments(parser)
 
 
 def run(args: argparse.Namespace) -> int:
@@ -67,8 +71,8 @@ def run(args: argparse.Namespace) -> int:
     given = {field.name: getattr(args, field.name) for field in fields(Options)}
     options = Options(**{name: value for name, value in given.items() if value is not None})
     data = Data(
-        train=_read(args.train),
-        valid=_read(args.valid),
+        train=_read(args.train, fields_of(args)),
+        valid=_read(args.valid, fields_of(args)),
         text=[sentence for path in args.text for sentence in read_sentences(path)],
         lm=read_arpa(read_lines(args.lm), source_name(args.lm)) if args.lm else None,
     )
@@ -89,8 +93,8 @@ def _check_call(args: argparse.Namespace) -> None:
             raise UsageError(f"--{name} is only for {system}")
 
 
-def _read(paths: list[str]) -> list[Entry]:
-    entries = list(read_entries(*paths))
+def _read(paths: list[str], names: Fields) -> list[Entry]:
+    entries = list(read_entries(*paths, fields=names))
     for entry in entries:
         report_warnings(entry)
     return entries

@@ -24,14 +24,14 @@ def without_formulas(cell: str) -> str:
     return f"'{cell}" if _FORMULA.match(cell) and not _SIGNED_NUMBER.fullmatch(cell) else cell
 
 
-def as_text(text: str) -> str:
-    """Also guard what would become a number, a date or a truth value.
+def as_text(text: str, also: tuple[str, ...] = ()) -> str:
+    """Also guard what would become a number, a date or a truth value, or starts with `also`.
 
     >>> print(*map(as_text, ["=1+1", "March 3", "007", "Move 3 feet."]), sep=" | ")
     '=1+1 | 'March 3 | '007 | Move 3 feet.
     """
     text = _INNER_FORMULA.sub("'", text)
-    return f"'{text}" if _is_converted(text) else text
+    return f"'{text}" if _is_converted(text) or text.startswith(also) else text
 
 
 def unguarded(cell: str) -> str:

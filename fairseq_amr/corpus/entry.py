@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 
 from fairseq_amr import limits
+from fairseq_amr.corpus.fields import listing
 from fairseq_amr.corpus.files import blamed
 from fairseq_amr.errors import InputError, locate
 from fairseq_amr.graph.graph import Graph
@@ -86,3 +87,11 @@ class RawEntry:
             warnings=tuple(locate(message, self.source, line) for line, message in remarks),
             columns=self.columns,
         )
+
+
+def missing_sentence(entry: Entry, purpose: str) -> str:
+    """Say that an entry has no sentence, in the terms of its own format."""
+    if not entry.columns:
+        return f"the graph has no ::snt sentence {purpose}"
+    advice = f"if it is under another name, give --sentence-field. {listing(entry.columns, 'name')}"
+    return f"the graph has no sentence {purpose}; {advice}"

@@ -40,7 +40,7 @@ class Fields:
             raise _absent(self.graph, "--graph-field", names, noun)
         raise InputError(
             f"no {noun} has a usual name for a graph ({', '.join(GRAPH_NAMES)}); "
-            f"name one with --graph-field. {_listing(names, noun)}"
+            f"name one with --graph-field. {listing(names, noun)}"
         )
 
     def require_sentence(self, names: Collection[str], noun: str) -> None:
@@ -87,10 +87,11 @@ def _plain(name: str) -> str:
 
 
 def _absent(name: str, flag: str, names: Collection[str], noun: str) -> InputError:
-    return InputError(f"there is no {noun} {name!r} for {flag}. {_listing(names, noun)}")
+    return InputError(f"there is no {noun} {name!r} for {flag}. {listing(names, noun)}")
 
 
-def _listing(names: Collection[str], noun: str) -> str:
+def listing(names: Collection[str], noun: str) -> str:
+    """Show the user which names a record has."""
     shown = [repr(name[:40]) for name in list(names)[:_MOST_LISTED]]
     more = f" and {len(names) - len(shown):,} more" * (len(names) > len(shown))
     return f"The {noun}s are: {', '.join(shown) or 'none'}{more}"

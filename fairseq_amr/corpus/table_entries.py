@@ -19,7 +19,7 @@ from fairseq_amr.errors import InputError
 PENMAN_LINE = re.compile(r"[\s\ufeff]*(#\s*::|\(\s*[^\s()/]+\s*/)")
 # Stricter, since a sentence may hold a comma and then "(and/or)".
 GRAPH_CELL = re.compile(
-    r'(?!\s*#\s)("|.*?[,;\t|] ?"?) ?'
+    r'(?!\s*#)("|.*?[,;\t|] ?"?) ?'
     r'(# ?::\w|\( ?[\w.]+( / ?|/(?=\S+ +:))[^\s()]+(\s+:\w|\s*$|\)"?([,;\t|]|$)))'
 )
 _DELIMITERS = ",\t;|"
@@ -48,7 +48,7 @@ def is_table(opening: str, fields: Fields, *, may_be_prose: bool = False) -> boo
     header = find_header(opening, fields)
     if header is None or not (fields.graphs(header.names) or USUAL_FIELDS.graphs(header.names)):
         return False
-    if header.names[0].startswith("# "):  # a comment that happens to name AMR
+    if header.names[0].startswith("#"):  # a comment that happens to name AMR
         return False
     return any(map(PENMAN_LINE.match, lines)) or (len(header.names) > 1 and not may_be_prose)
 

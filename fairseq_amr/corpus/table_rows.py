@@ -27,6 +27,7 @@ class Layout(NamedTuple):
 
     def rows(self, lines: Iterable[str], *, strict: bool = False) -> Iterator[list[str]]:
         """Read lines that have their line ends."""
+        # csv has one limit for the whole process, and it is lower than that of an entry.
         csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_ENTRY_CHARACTERS))
         options = {"skipinitialspace": self.is_spaced, "strict": strict}
         return csv.reader(lines, delimiter=self.delimiter, **options)  # type: ignore[arg-type]
@@ -50,8 +51,11 @@ class Rows:
         self._taken: list[tuple[int, str]] = []
 
     def __iter__(self) -> Iterator[Row]:
-        while self._peek() is not None:
-            yield self._row()
+        while (line := self._peek()) is not None:
+            if line.strip() == "```":  # the end of a table that was pasted from Markdown
+                self._again.popleft()
+            else:
+                yield self._row()
 
     def _row(self) -> Row:
         self._taken.clear()

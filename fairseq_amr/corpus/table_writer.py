@@ -47,7 +47,7 @@ def table_writer(
         nonlocal is_streaming
         own = {name: without_formulas(_text(value)) for name, value in _columns(entry).items()}
         added = [_result_cell(results.get(heading)) for heading in headings]
-        is_first = not names
+        is_first = not (is_streaming or waiting.tell())
         names.update(dict.fromkeys(own))
         if is_first and one_file and not entry.columns_vary:
             is_streaming = True
@@ -61,7 +61,7 @@ def table_writer(
         try:
             yield write_row
         finally:  # after an error too, since the rows before it are good
-            if names and not is_streaming:
+            if waiting.tell():
                 write_headings()
                 waiting.seek(0)
                 for line in waiting:

@@ -1,13 +1,17 @@
 """A system's sentences, from plain lines, from any format of `generate`, or from fairseq's log."""
 
+import csv
 import json
 import re
 from collections.abc import Iterator
 from itertools import count
 from pathlib import Path
 
+from fairseq_amr.corpus.cells import unguarded
 from fairseq_amr.corpus.files import blamed, read_lines, source_name
 from fairseq_amr.corpus.json_entries import is_json
+from fairseq_amr.corpus.table_rows import Layout
+from fairseq_amr.corpus.table_writer import GENERATED
 from fairseq_amr.errors import InputError
 from fairseq_amr.evaluation.references import PENMAN, References, without_spare_lines
 
@@ -18,6 +22,7 @@ _SCORE = r"(?:-?[0-9]+\.[0-9]+(?:e[-+][0-9]+)?|-?[0-9]e[-+][0-9]+|-?inf|nan)"
 _DETOKENIZED = re.compile(rf"D-([0-9]{{1,9}})\t{_SCORE}(?:\t|\s*$)(.*)")
 _SOURCE = re.compile(r"S-([0-9]{1,9})\t")
 _LOGGED = re.compile(rf"H-[0-9]+\t{_SCORE}\t|[0-9: -]{{19}} \| [A-Z]+ \| fairseq")
+_HEADINGS = re.compile(rf"(?<![^,;\t])({GENERATED}(?:_[0-9]+)?)([,;\t])faithful(?![a-z])")
 _SPACE = re.compile(r"\s*")
 
 
@@ -27,7 +32,9 @@ def read_output(path: str | Path, references: References) -> list[str]:
     lines = [line.lstrip("\ufeff") for line in read_lines(path)]  # joined files have several marks
     unit = "sentences"
     with blamed(source):
-        if any(map(_DETOKENIZED.match, lines)):
+        if lines and (headings := list(_HEADINGS.finditer(lines[0]))):
+            sentences = _from_table(lines, *headings[-1].groups())  # those of the last run
+        elif any(map(_DETOKENIZED.match, lines)):
             sentences = _from_log(lines, wanted)
         elif any(map(_GENERATED.match, lines)):
             sentences = [found[1] for found in map(_GENERATED.match, lines) if found]
@@ -62,6 +69,16 @@ def _from_log(lines: list[str], wanted: int) -> list[str]:
             "or the log of another split"
         )
     return [sentences[number] for number in range(total)]
+
+
+def _from_table(lines: list[str], heading: str, delimiter: str) -> list[str]:
+    """`generate --format csv`, also as a spreadsheet saves it again."""
+    try:
+        header, *rows = Layout(delimiter, False).rows((f"{line}\n" for line in lines), strict=True)
+    except csv.Error as error:
+        raise InputError(f"not valid CSV: {error}") from None
+    records = (dict(zip(header, row, strict=False)) for row in rows if any(row))
+    return [unguarded(record.get(heading, "")) for record in records]
 
 
 def _records(lines: list[str]) -> list[tuple[int, object]]:

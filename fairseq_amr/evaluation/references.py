@@ -5,12 +5,15 @@ import re
 from collections.abc import Sequence
 from itertools import zip_longest
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TextIO
 
-from fairseq_amr.corpus.entry import Entry
-from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name
+from fairseq_amr.corpus.entry import Entry, missing_sentence
+from fairseq_amr.corpus.fields import USUAL_FIELDS, Fields
+from fairseq_amr.corpus.files import STANDARD_INPUT, decoded_lines, open_text, source_name
 from fairseq_amr.corpus.json_entries import is_json
-from fairseq_amr.corpus.reader import read_entries, stream_entries
+from fairseq_amr.corpus.parquet_entries import is_parquet
+from fairseq_amr.corpus.reader import read_entries, read_opening, stream_entries
+from fairseq_amr.corpus.table_entries import is_table
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.graph import Graph
 
@@ -62,9 +65,9 @@ def without_spare_lines(lines: Sequence[str], wanted: int = 0) -> list[str]:
     return list(lines[:end])
 
 
-def read_references(paths: Sequence[str]) -> References:
+def read_references(paths: Sequence[str], fields: Fields = USUAL_FIELDS) -> References:
     """Each file adds references for the same sentences. The first with graphs supplies them."""
-    files = list(map(_read, paths))
+    files = [_read(path, fields) for path in paths]
     wanted = max(len(_trimmed(each, 0).sentences) for each in files)
     first, *others = (_trimmed(each, wanted) for each in files)
     for other in others:
@@ -81,18 +84,29 @@ def _trimmed(file: References, wanted: int) -> References:
     return file._replace(sentences=[(line,) for line in lines])
 
 
-def _read(path: str) -> References:
+def _read(path: str, fields: Fields) -> References:
     source = source_name(path)
     if path != STANDARD_INPUT and Path(path).is_dir():
-        return _from_entries(list(read_entries(path)), source)
-    lines = list(read_lines(path))
+        return _from_entries(list(read_entries(path, fields=fields)), source)
+    with open_text(path) as stream:
+        if is_parquet(stream):
+            return _from_stream(stream, source, fields)
+        lines = list(decoded_lines(stream, source))
     if not any(map(str.strip, lines)):
         raise InputError("the file is empty", source)
     text = "\n".join(lines)
     opening = "\n".join(line for line in lines if line.strip())[:10_000]
-    if not (PENMAN.search(opening) or is_json(opening, may_be_prose=True)):
-        return References(source, [(line,) for line in lines], None)
-    return _from_entries([raw.parse() for raw in stream_entries(io.StringIO(text), source)], source)
+    if (
+        PENMAN.search(opening)
+        or is_json(opening, may_be_prose=True)
+        or is_table(read_opening(io.StringIO(text)), fields, may_be_prose=True)
+    ):
+        return _from_stream(io.StringIO(text), source, fields)
+    return References(source, [(line,) for line in lines], None)
+
+
+def _from_stream(stream: TextIO, source: str, fields: Fields) -> References:
+    return _from_entries([raw.parse() for raw in stream_entries(stream, source, fields)], source)
 
 
 def _from_entries(entries: list[Entry], source: str) -> References:
@@ -100,7 +114,5 @@ def _from_entries(entries: list[Entry], source: str) -> References:
         raise InputError(f"no graphs in {source}")
     for entry in entries:
         if not entry.sentences:
-            raise InputError(
-                "the graph has no ::snt sentence to score against", entry.source, entry.line
-            )
+            raise InputError(missing_sentence(entry, "to score against"), entry.source, entry.line)
     return References(source, [entry.sentences for entry in entries], entries)

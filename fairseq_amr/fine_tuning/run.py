@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple
 
+from fairseq_amr.corpus.fields import Fields
 from fairseq_amr.corpus.files import count_lines
 from fairseq_amr.corpus.prepare import GRAPH
 from fairseq_amr.corpus.reader import read_entries
@@ -16,6 +17,7 @@ from fairseq_amr.fine_tuning.progress import Progress
 from fairseq_amr.fine_tuning.schedule import schedule_for
 from fairseq_amr.pipeline import Steps
 from fairseq_amr.systems.neural.storage import DICTIONARY_FILE, export, read_model
+from fairseq_amr.systems.table import PARSERS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,6 +25,7 @@ class Job:
     model: Path
     train: Sequence[str]
     valid: Sequence[str]
+    fields: Fields
     out: Path
     epochs: int | None
     batch_size: int | None
@@ -39,7 +42,7 @@ class FineTuning:
     def __init__(self, job: Job, steps: Steps) -> None:
         self._job, self._steps = job, steps
         self._start = read_model(job.model)
-        self._parses = self._start.kind.system == "parser"
+        self._parses = self._start.kind.system in PARSERS
         self._metric = "Smatch" if self._parses else "BLEU"
         if self._parses:
             smatch_package()
@@ -47,7 +50,7 @@ class FineTuning:
     def run(self) -> Outcome:
         job = self._job
         text = self._steps.step(
-            "text", self._prepare, len(job.train), [job.model, *job.train, *job.valid]
+            "text", self._prepare, (len(job.train), job.fields), [job.model, *job.train, *job.valid]
         )
         data = self._binarized(text)
         before = self._score("before", job.model)
@@ -59,7 +62,7 @@ class FineTuning:
     def _prepare(self, folder: Path) -> None:
         job = self._job
         align = ["--align", "auto"] if self._start.kind.driver_type.needs_links else []
-        splits = ["--train", *job.train, "--valid", *job.valid]
+        splits = ["--train", *job.train, "--valid", *job.valid, *job.fields.flags()]
         self._steps.prepare(*splits, "--like", job.model, "--out", folder, *align)
 
     def _binarized(self, text: Path) -> Path:
@@ -86,8 +89,9 @@ class FineTuning:
         def make(folder: Path) -> None:
             measure = smatch_of_parser if self._parses else bleu_of
             device = "cpu" if "--cpu" in job.train_flags else None
-            found = measure(model, list(read_entries(*job.valid)), folder / "output.txt", device)
+            entries = list(read_entries(*job.valid, fields=job.fields))
+            found = measure(model, entries, folder / "output.txt", device)
             (folder / "score.txt").write_text(f"{found}\n")
 
-        folder = self._steps.step(name, make, "", [model, *job.valid])
+        folder = self._steps.step(name, make, job.fields, [model, *job.valid])
         return float((folder / "score.txt").read_text())

@@ -8,6 +8,7 @@ import torch
 from fairseq_amr.pipeline import TRAIN_FLAGS
 from fairseq_amr.systems.neural.config import TRAINING_ONLY, as_flag
 from fairseq_amr.systems.neural.storage import StoredModel
+from fairseq_amr.systems.table import PARSERS
 
 _FEWEST_UPDATES = 100  # for the default length; Adam moves a weight by about the rate in each
 _VALIDATIONS, _MOST_UPDATES_UNSAVED = 5, 500
@@ -34,7 +35,7 @@ def schedule_for(model: StoredModel, pairs: int, epochs: int | None, batch: int 
         --save-interval-updates {interval} --save-interval {updates} --keep-interval-updates 1
         --label-smoothing {0 if pretrained else 0.1} --log-format json --log-interval 1""".split()
     flags += [as_flag(*each) for each in model.options.items() if each[0] in TRAINING_ONLY]
-    if model.kind.system != "parser":  # BLEU goes on rising after the loss has stopped falling
+    if model.kind.system not in PARSERS:  # BLEU goes on rising after the loss has stopped falling
         flags += ["--eval-bleu", '--eval-bleu-args={"beam":1}', "--best-checkpoint-metric=bleu"]
     if _keeps_copying(model):
         flags += ["--hide-labels=4"]

@@ -15,6 +15,7 @@ from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
+from fairseq_amr.corpus.fields import Fields
 from fairseq_amr.corpus.files import count_lines, read_lines, write_text
 from fairseq_amr.corpus.prepare import ALIGN, GRAPH, TEXT
 from fairseq_amr.errors import InputError
@@ -49,6 +50,7 @@ class Plan:
     test: Sequence[str]
     text: Sequence[str]
     silver: Sequence[str]
+    fields: Fields
     max_words: int
     keep_all: bool
     parser_model: Path | None
@@ -99,7 +101,7 @@ class PairedTraining:
         def make(folder: Path) -> None:
             splits = ["--train", *plan.train, "--valid", *plan.valid]
             splits += ["--test", *plan.test] if plan.test else []
-            steps.prepare(*splits, "--out", folder, *plan.prepare_flags)
+            steps.prepare(*splits, *plan.fields.flags(), "--out", folder, *plan.prepare_flags)
             whole = folder / "silver"
             steps.prepare("--train", pairs, "--skip-broken", "--out", whole, *plan.prepare_flags)
             self._shard(whole, folder)
@@ -111,6 +113,7 @@ class PairedTraining:
             plan.shard_size,
             len(plan.train),
             len(plan.valid),
+            plan.fields,
         )
         return steps.step("text", make, settings, [*plan.train, *self._held_out_files, pairs])
 
@@ -154,7 +157,7 @@ class PairedTraining:
 
     @cached_property
     def _held_out(self) -> HeldOut:
-        return HeldOut(self._held_out_files)
+        return HeldOut(self._held_out_files, self._plan.fields)
 
     @cached_property
     def _sentences(self) -> Path:
@@ -169,7 +172,7 @@ class PairedTraining:
             self._steps.report(f"{count:,} usable sentences")
 
         inputs = [*plan.text, *self._held_out_files]
-        return self._steps.step("sentences", make, plan.max_words, inputs) / name
+        return self._steps.step("sentences", make, (plan.max_words, plan.fields), inputs) / name
 
     @cached_property
     def _parser_gold(self) -> Path:
@@ -182,15 +185,17 @@ class PairedTraining:
         return self._steps.step(f"{name}-parses", make, (size, seed), inputs, resumes=True)
 
     def _chosen(self, name: str, paths: Sequence[str | Path]) -> Path:
-        keep_all, report = self._plan.keep_all, self._steps.report
+        keep_all, fields, report = self._plan.keep_all, self._plan.fields, self._steps.report
 
         def make(folder: Path) -> None:
-            choose_pairs(paths, self._held_out, folder / _PAIRS, keep_all=keep_all, report=report)
+            out = folder / _PAIRS
+            choose_pairs(paths, self._held_out, out, fields, keep_all=keep_all, report=report)
 
-        return self._steps.step(name, make, keep_all, [*paths, *self._held_out_files])
+        return self._steps.step(name, make, (keep_all, fields), [*paths, *self._held_out_files])
 
     def _parser_data(self, name: str, paths: Sequence[str | Path], like: Path | None) -> Path:
         """Binarized with the dictionary of the parser `like`, or else with a new one."""
+        fields = self._plan.fields
 
         def make(folder: Path) -> None:
             flags: list[str | Path] = list(self._workers)
@@ -201,10 +206,10 @@ class PairedTraining:
                 (folder / "like.txt").write_text(dictionary.to_text(), encoding="utf-8")
                 flags += ["--srcdict", folder / "like.txt"]
             settings = ("--like", like.resolve()) if like else ("--keep-senses", "--as-written")
-            self._steps.prepare("--train", *paths, "--out", folder, *settings)
+            self._steps.prepare("--train", *paths, *fields.flags(), "--out", folder, *settings)
             self._steps.preprocess(folder, folder / "bin", *flags)
 
-        return self._steps.step(name, make, "", [*paths, *filter(None, [like])])
+        return self._steps.step(name, make, fields, [*paths, *filter(None, [like])])
 
     def _train_parser(
         self, name: str, data: Path, passes: int, rate: float, start: Path | None = None

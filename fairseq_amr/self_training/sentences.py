@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
+from fairseq_amr.corpus.fields import USUAL_FIELDS, Fields
 from fairseq_amr.corpus.plain_text import plain_sentences, split_sentences
 from fairseq_amr.corpus.reader import read_entries
 
@@ -29,8 +30,9 @@ _OPENING_QUOTE = re.compile(r'(?<![^\s(])"(?=\S)')
 class HeldOut:
     """Knows a sentence whatever its case, spacing and punctuation."""
 
-    def __init__(self, paths: Sequence[str | Path]) -> None:
-        whole = [sentence for entry in read_entries(*paths) for sentence in entry.sentences]
+    def __init__(self, paths: Sequence[str | Path], fields: Fields = USUAL_FIELDS) -> None:
+        entries = read_entries(*paths, fields=fields)
+        whole = [sentence for entry in entries for sentence in entry.sentences]
         self._keys = {_key(part) for each in whole for part in (each, *split_sentences(each))}
 
     def __contains__(self, sentence: str) -> bool:

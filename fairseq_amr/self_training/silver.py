@@ -8,6 +8,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from fairseq_amr.corpus.fields import USUAL_FIELDS, Fields
 from fairseq_amr.corpus.files import count_lines, read_lines, write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError
@@ -46,13 +47,14 @@ def choose_pairs(
     paths: Sequence[str | Path],
     held_out: HeldOut,
     out: Path,
+    fields: Fields = USUAL_FIELDS,
     *,
     keep_all: bool,
     report: Callable[[str], None],
 ) -> None:
     counts: Counter[str] = Counter()
     with write_text(out) as stream:
-        for raw in raw_entries(paths):
+        for raw in raw_entries(paths, fields):
             try:
                 entry = raw.parse()
             except InputError:

@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TextIO
 
+from fairseq_amr.corpus.cells import as_text
 from fairseq_amr.corpus.files import bounded_lines, open_text, source_name
-from fairseq_amr.english.numbers import MONTHS
+from fairseq_amr.corpus.other_formats import WORKBOOKS
 from fairseq_amr.errors import InputError
 from fairseq_amr.evaluation.references import References
 from fairseq_amr.evaluation.study.key import Key
@@ -19,19 +20,9 @@ ERRORS = ("unnatural language", "missing information", "wrong words", "wrong rel
 NO_ERROR = "no error"  # without it, a good sentence would look like one that nobody rated
 MARKED = (*ERRORS, NO_ERROR)
 _LONGEST_CELL = 32_000  # Excel spills what is over 32,767 into the next row
-_SIGN = "[-=+@＝＋－＠]"
-_FORMULA = re.compile(rf"""[\s"]*{_SIGN}|['#]|(true|false)$""", re.IGNORECASE)
-# A spreadsheet that expects semicolons or tabs starts new cells within ours.
-_INNER_FORMULA = re.compile(rf'(?<=[;\t\r\n])(?="*{_SIGN})')
-_MONTH = "|".join([*MONTHS, "sept", *(month[:3] for month in MONTHS)])
-_IN_A_VALUE = re.compile(rf"{_MONTH}|[ap]m|[et]|[\W\d]", re.IGNORECASE)  # a number, date or time
 _NEEDED = (ID, *ERRORS)
 _READ = (ID, SENTENCE, *MARKED)
 _DELIMITERS = ",;\t|"
-_OTHER_FILES = {
-    "PK\x03\x04": "an .xlsx, .ods or .numbers workbook",
-    "\udcd0\udccf\x11": "an .xls workbook",
-}
 _SAVE = 'save the sheet as "CSV UTF-8"'
 
 
@@ -52,20 +43,15 @@ def write_sheet(key: Key, references: References, stream: TextIO) -> None:
     for row in key.rows:
         entry, sentences = entries[row.number - 1], references.sentences[row.number - 1]
         texts = (entry.penman or to_penman(entry.graph), "\n".join(sentences), row.sentence)
-        writer.writerow([row.id, *map(as_text, texts), *[""] * len(MARKED), ""])
+        writer.writerow([row.id, *map(_cell, texts), *[""] * len(MARKED), ""])
 
 
-def as_text(text: str) -> str:
-    """With an apostrophe before what a spreadsheet would run or convert.
-
-    >>> print(*map(as_text, ["=1+1", "March 3", "007", "Move 3 feet."]), sep=" | ")
-    '=1+1 | 'March 3 | '007 | Move 3 feet.
-    """
-    text = _INNER_FORMULA.sub("'", text.strip())
+def _cell(text: str) -> str:
+    """A spreadsheet may also hide a leading apostrophe, and take `#N/A` for an error."""
+    text = text.strip()
     if len(text) > _LONGEST_CELL:
         text = text[:_LONGEST_CELL] + " [cut]"
-    is_value = re.search(r"\d", text) and not _IN_A_VALUE.sub("", text)
-    return f"'{text}" if is_value or _FORMULA.match(text) else text
+    return as_text(text, also=("'", "#"))
 
 
 class Record(NamedTuple):
@@ -90,6 +76,8 @@ def read_records(path: str) -> list[Record]:
         rows = list(reader)
     except csv.Error as error:
         raise InputError(f"not valid CSV: {error}", source, reader.line_num) from None
+    if any(len(cell) > 4 * _LONGEST_CELL for row in rows for cell in row):
+        raise InputError("not valid CSV: a cell is longer than a spreadsheet allows", source)
     headings = list(map(_heading, rows[start - 1]))
     if twice := [heading for heading in _READ if headings.count(heading) > 1]:
         cause = f"more than one column is headed {_listed(twice)}; keep one rater's marks a sheet"
@@ -106,7 +94,7 @@ def _lines(path: str) -> list[str]:
     source = source_name(path)
     with open_text(path) as stream:
         opening = stream.read(1024)
-        for signature, kind in _OTHER_FILES.items():
+        for signature, kind in WORKBOOKS.items():
             if opening.startswith(signature):
                 raise InputError(f"this is {kind}; {_SAVE}", source)
         if "\0" in opening:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from fairseq_amr.alignment.aligner import Aligner
 from fairseq_amr.alignment.links import Pair, check_size
-from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.entry import Entry, missing_sentence
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.normalize import normalize
@@ -71,7 +71,7 @@ def _pairs(entries: Iterable[Entry]) -> list[Pair]:
         graph = normalize(entry.graph, keep_senses=True)
         with entry.blamed():
             if not (references := _references(entry)):
-                raise InputError("the graph has no ::snt sentence to learn from")
+                raise InputError(missing_sentence(entry, "to learn from"))
             for words in references:
                 check_size(graph, words)
                 pairs.append((graph, words))
