@@ -10,6 +10,7 @@ from typing import Any
 
 import fairseq_amr
 from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.english.paragraphs import sentences_of
 from fairseq_amr.errors import ModelError, needs_extra
 from fairseq_amr.faithful.pausing import at_each_pause
 from fairseq_amr.graph.writer import to_penman
@@ -40,7 +41,7 @@ class Parsing:
 
     async def parse(self, request: ParseRequest) -> Reply:
         work = check_english([request.text])
-        sentences = await self._scheduler.read(partial(_sentences, request.text), work)
+        sentences = await self._scheduler.read(partial(sentences_of, request.text), work)
         check_sentences(sentences, of_graphs=False)
         graphs = await self._scheduler.run(self._parse, sentences, work)
         parsed = []
@@ -102,12 +103,6 @@ class _Use:
 def _read(texts: Sequence[str]) -> tuple[list[str], int]:
     entries, work = read_graphs(texts, limits.USUAL_BEAM)
     return [to_penman(each.graph) for each in entries if isinstance(each, Entry)], work
-
-
-def _sentences(text: str) -> list[str]:
-    from fairseq_amr.english.paragraphs import sentences_of
-
-    return sentences_of(text)
 
 
 def _parse(sentences: Sequence[str], device: str | None) -> list[str]:

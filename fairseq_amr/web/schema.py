@@ -123,8 +123,8 @@ class Report(BaseModel):
     words: list[Word]
     unsaid: list[Unsaid]
     added: list[Addition]
-    doubted: list[Doubt] = []
-    checks: list[str] = Field([], description="The names of the checks that ran.")
+    doubted: list[Doubt]
+    checks: list[str] = Field(description="The names of the checks that ran.")
 
 
 class ScoredSentence(BaseModel):

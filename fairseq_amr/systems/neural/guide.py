@@ -18,6 +18,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_amr.english.escape import JOINER
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.nn.graph_batch import padded
 from fairseq_amr.systems.neural.demands import ANY_WORD, Demand, WordClasses, demands_of
@@ -62,10 +63,10 @@ class Guide:
     ) -> None:
         self._weights = weights
         pad, device = PAD, copy_ids.device
-        found = [
-            demands_of(graph, ids, vocabulary)
-            for graph, ids in zip(graphs, copy_ids.tolist(), strict=True)
-        ]
+        found = []
+        for graph, labels in zip(graphs, copy_ids.tolist(), strict=True):
+            give_way()
+            found.append(demands_of(graph, labels, vocabulary))
         demands = [[Demand([pad]), *each.classes] for each in found]
         sequels = [[i for ids in each.sequels for i in ids] for each in found]
         self._sequels = padded(sequels, pad).to(device).unflatten(1, (-1, 3))  # (graphs, most, 3)
