@@ -60,8 +60,8 @@ def run(args: argparse.Namespace) -> int:
     from fairseq_amr.pipeline import Steps
     from fairseq_amr.self_training.paired import PairedTraining, Plan
 
-    given = vars(args) | {"fields": fields_of(args)}
-    plan = Plan(**{each.name: given[each.name] for each in fields(Plan)})
+    args.fields = fields_of(args)
+    plan = Plan(**{each.name: getattr(args, each.name) for each in fields(Plan)})
     training = PairedTraining(plan, Steps(work, args.launcher, report))
     print(getattr(training, args.stop_after))
     return 0

@@ -13,7 +13,8 @@ from fairseq_amr.corpus.other_formats import refuse_other_formats
 from fairseq_amr.corpus.parquet_entries import is_parquet, parquet_entries
 from fairseq_amr.corpus.penman_entries import penman_entries
 from fairseq_amr.corpus.pipe import Pipe
-from fairseq_amr.corpus.table_entries import GRAPH_CELL, PENMAN_LINE, is_table, table_entries
+from fairseq_amr.corpus.table_entries import GRAPH_CELL, is_table, table_entries
+from fairseq_amr.corpus.table_rows import PENMAN_LINE
 from fairseq_amr.errors import InputError
 
 _NOT_DATA = re.compile(r"(readme|licen[cs]e)\b|_SUCCESS$", re.IGNORECASE)

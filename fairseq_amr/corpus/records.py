@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from fairseq_amr.corpus.entry import RawEntry
 from fairseq_amr.corpus.fields import Fields, matching
@@ -54,7 +55,8 @@ def _graph_and_sentences(
     record: Record, fields: Fields, source: str, noun: str
 ) -> tuple[RawEntry, list[str]]:
     names = fields.graphs(record)
-    sentences = _first(record, [name for name in fields.sentences(record) if name not in names])
+    others = (name for name in fields.sentences(record) if name not in names)
+    sentences = _first(record, [name for name in others if not _numbers_a_turn(name, record[name])])
     graph = _first(record, names)
     if not isinstance(graph, str) and is_mrp(record):
         graph = to_penman(mrp_graph(record))
@@ -64,10 +66,16 @@ def _graph_and_sentences(
         raise InputError(f"there is no graph: the {noun} {names[0]!r} is empty")
     if not isinstance(graph, str):
         raise InputError(f"the {noun} {names[0]!r} must be a string that holds one graph")
-    listed = sentences if isinstance(sentences, list) else [sentences] * (sentences is not None)
+    given = [] if sentences is None else sentences
+    listed: list[Any] = given if isinstance(given, list) else [given]
     if not all(isinstance(sentence, str) for sentence in listed):
         raise InputError(f"the sentence {noun} must be a string or a list of strings")
     return _graph_entry(graph, source, noun), [sentence.strip() for sentence in listed]
+
+
+def _numbers_a_turn(name: str, value: object) -> bool:
+    """In a corpus of dialogues, `utt` may be the number of an utterance and not its text."""
+    return name.lower().startswith("utt") and isinstance(value, int)
 
 
 def _graph_entry(graph: str, source: str, noun: str) -> RawEntry:

@@ -13,11 +13,10 @@ from fairseq_amr.corpus.entry import RawEntry
 from fairseq_amr.corpus.fields import USUAL_FIELDS, Fields, distinct
 from fairseq_amr.corpus.files import blamed, encoding_fault
 from fairseq_amr.corpus.records import record_entry
-from fairseq_amr.corpus.table_rows import Layout, Row, Rows
+from fairseq_amr.corpus.table_rows import PENMAN_LINE, Layout, Row, Rows
 from fairseq_amr.errors import InputError
 
-PENMAN_LINE = re.compile(r"[\s\ufeff]*(#\s*::|\(\s*[^\s()/]+\s*/)")
-# Stricter, since a sentence may hold a comma and then "(and/or)".
+# Stricter than PENMAN_LINE, since a sentence may hold a comma and then "(and/or)".
 GRAPH_CELL = re.compile(
     r'(?!\s*#)("|.*?[,;\t|] ?"?) ?'
     r'(# ?::\w|\( ?[\w.]+( / ?|/(?=\S+ +:))[^\s()]+(\s+:\w|\s*$|\)"?([,;\t|]|$)))'

@@ -14,6 +14,7 @@ from typing import NamedTuple
 from fairseq_amr import limits
 from fairseq_amr.graph.lexer import OPAQUE
 
+PENMAN_LINE = re.compile(r"[\s\ufeff]*(#\s*::|\(\s*[^\s()/]+\s*/)")
 _BAD_QUOTES = (
     "a quoted cell is not closed, or has a quotation mark inside it that is not doubled "
     '(write ""Omar"" for "Omar")'
@@ -49,6 +50,7 @@ class Rows:
         self._lines, self._layout, self._width, self._graph = lines, layout, width, graph
         self._again: deque[tuple[int, str]] = deque()
         self._taken: list[tuple[int, str]] = []
+        self._lacks_quoting = False  # a row has had a quote that no CSV writer would leave
 
     def __iter__(self) -> Iterator[Row]:
         while (line := self._peek()) is not None:
@@ -59,31 +61,33 @@ class Rows:
 
     def _row(self) -> Row:
         self._taken.clear()
-        cells: list[str] = []
         try:
             cells = next(self._layout.rows(self._take(), strict=True))
-            fault = self._misfit(cells)
         except csv.Error:
-            fault = _BAD_QUOTES
+            cells = None
         (number, first), *others = self._taken
-        if fault:
+        is_bare_tsv = self._layout.delimiter == "\t" and self._is_bare_row(first)
+        if cells is None or (others and self._has_swallowed(cells)):
             self._again.extendleft(reversed(others))
-            others = []
-            bare = first.split("\t")
-            if self._layout.delimiter == "\t" and self._is_unquoted(bare):
-                cells, fault = bare, None  # most TSV has no quoting, and speech starts with a quote
-        if not (fault or others) and self._runs_on(cells):
-            fault = _UNQUOTED
-        if not fault:
-            return Row(number, 1 + len(others), cells)
-        lines = [first]
+            if not is_bare_tsv:
+                return self._broken(number, first, _BAD_QUOTES)
+            cells, others = first.split("\t"), []  # TSV without quoting, where speech has quotes
+            self._lacks_quoting = True
+        elif is_bare_tsv and not others and self._has_only_text_quotes(first):
+            cells = first.split("\t")
+        if not others and self._runs_on(cells):
+            return self._broken(number, first, _UNQUOTED)
+        return Row(number, 1 + len(others), cells, self._misfit(cells))
+
+    def _broken(self, number: int, first: str, fault: str) -> Row:
+        """Gather the rest of a row whose end its quotes do not show."""
+        lines, size = [first], len(first)
         while (line := self._peek()) is not None and self._is_inside_a_row(line):
-            lines.append(self._again.popleft()[1])
-        try:
-            cells = next(self._layout.rows(["\n".join(lines)]))
-        except csv.Error:
-            cells = next(self._layout.rows([first]))
-        return Row(number, len(lines), cells, fault)
+            self._again.popleft()
+            size += len(line) + 1
+            lines += [line] * (size <= limits.MAX_ENTRY_CHARACTERS)
+        rows = self._layout.rows(f"{line}\n" for line in lines)
+        return Row(number, len(lines), next(rows), fault)
 
     def _peek(self) -> str | None:
         if not self._again and (line := next(self._lines, None)):
@@ -105,8 +109,24 @@ class Rows:
             return f"{counted}; a cell that holds {self._layout.delimiter!r} needs double quotes"
         return counted if len(cells) <= self._graph and any(map(str.strip, cells)) else None
 
-    def _is_unquoted(self, cells: list[str]) -> bool:
-        return len(cells) == self._width and not cells[self._graph].startswith('"')
+    def _has_swallowed(self, cells: list[str]) -> bool:
+        """Tell whether a stray quote was closed by another in a later row, as in a long speech."""
+        first, *others = (line for _, line in self._taken)
+        if not (self._misfit(cells) or self._is_bare_row(first)):
+            return False
+        later = (line.split(self._layout.delimiter)[self._graph :] for line in others)
+        return any(rest and PENMAN_LINE.match(rest[0].lstrip('"')) for rest in later)
+
+    def _is_bare_row(self, line: str) -> bool:
+        cells = line.split(self._layout.delimiter)
+        return len(cells) == self._width and not cells[self._graph].lstrip().startswith('"')
+
+    def _has_only_text_quotes(self, line: str) -> bool:
+        """Writers quote a cell of TSV only for a reason: a quote in it or, in Excel, a comma."""
+        cells = [cell.strip() for cell in line.split("\t") if '"' in cell]
+        quoted = [cell for cell in cells if cell.startswith('"')]
+        self._lacks_quoting |= len(quoted) < len(cells)
+        return not any('""' in cell or ("," in cell and not self._lacks_quoting) for cell in quoted)
 
     def _runs_on(self, cells: list[str]) -> bool:
         graph = OPAQUE.sub("", "".join(cells[self._graph : self._graph + 1]))
@@ -118,6 +138,6 @@ class Rows:
         if re.match(rf'\s*(:[A-Za-z]|\))|"(\s*$|{re.escape(delimiter)})', line):
             return True
         if self._graph:  # a row has a delimiter before its graph
-            is_penman = re.match(r" *(\(\s*[\w.]+\s*/|#\s*::)", line)
+            is_penman = PENMAN_LINE.match(line) and not line.startswith(delimiter)
             return bool(is_penman) or (delimiter not in line and not line.startswith('"'))
         return not line.lstrip().startswith(('"', "(", delimiter)) and delimiter not in line

@@ -199,6 +199,7 @@ def test_plain_references_are_not_taken_for_a_table(lines, cli, write):
         ('x,Hi.,"(a / b\n  :op1 "Al"\n  :op2 "Bo")\n"', "f:4: row 3: a quoted cell"),
         ("x,Hi, you.,(a / b)", "f:4: row 3: the row has 4 cells, but the header has 3"),
         ('x,Hi, you.,"# ::id x\n(a / b\n  :mod 1)"', "f:4: row 3: the row has 4 cells"),
+        ('x,"Hi,\nyou.",(a / b),no', "f:4: row 3: the row has 4 cells"),
         ("x,(a / b)", "f:4: row 3: the row has 2 cells"),
         ("x,Hi.,(a / b\n  :mod (c / d\n  :mod 1))", "f:4: row 3: the graph goes on in the next"),
         ("x,Hi.,", "f:4: row 3: there is no graph: the column 'amr' is empty"),
@@ -232,6 +233,31 @@ def test_no_damage_to_a_row_harms_its_neighbours(start, length, junk, delimiter)
     row = row[:start] + junk + row[start + length :].rstrip("\n")
     first, *_, last = from_text(f"{head}{row}\n{tail.partition(chr(10))[2]}")
     assert summary([first.parse(), last.parse()]) == EXPECTED[:1] * 2
+
+
+def test_a_speech_that_spans_rows_does_not_join_them():
+    text = f'id\tsentence\tamr\n1\t"Look.\t{RAIN}\n2\tIt rains.\t{RAIN}\n3\tStay."\t{RAIN}\n'
+    sentences = [raw.parse().sentences for raw in from_text(text)]
+    assert sentences == [('"Look.',), ("It rains.",), ('Stay."',)]
+    broken, *others = map(outcome, from_text(text.replace("\t", ",")))
+    assert "not closed" in broken and others == ["2", "3"]
+
+
+@pytest.mark.parametrize(
+    ("cells", "sentences"),
+    [
+        (['"Go!"', 'Say "a".', '"Go, now!"'], ['"Go!"', 'Say "a".', '"Go, now!"']),
+        (['"Go, now!"', '"""Go!"""'], ["Go, now!", '"Go!"']),
+    ],
+    ids=["without quoting", "from Excel"],
+)
+def test_quotes_around_a_cell_of_tsv_are_text_unless_a_writer_needed_them(cells, sentences):
+    text = "sentence\tamr\n" + "".join(f"{cell}\t{RAIN}\n" for cell in cells)
+    assert [raw.sentences[0] for raw in from_text(text)] == sentences
+
+
+def test_the_number_of_an_utterance_is_not_its_sentence():
+    assert from_text(json.dumps({"utt": 5, "amr": RAIN}))[0].parse().sentences == ()
 
 
 def test_a_missing_value_keeps_its_place_in_a_table_of_one_column():
@@ -282,8 +308,12 @@ def test_a_file_that_cannot_be_read_says_why(name, content, message, write):
 
 @pytest.mark.parametrize("kind", ["csv", "parquet"])
 def test_memory_does_not_grow_with_the_table(kind, tmp_path):
-    frame = pd.DataFrame({"amr": RAIN, "note": [f"{n:04}" * 1000 for n in range(3000)]})
-    options = {"compression": None, "use_dictionary": False} if kind == "parquet" else {}
+    frame = pd.DataFrame({"amr": RAIN, "note": [f"{n:04}" * 1500 for n in range(2500)]})
+    options = (
+        {"compression": None, "use_dictionary": False, "write_batch_size": 50}
+        if kind == "parquet"
+        else {}
+    )
     getattr(frame, f"to_{kind}")(tmp_path / "t", **options)
     before = pa.total_allocated_bytes()
     tracemalloc.start()
@@ -292,8 +322,8 @@ def test_memory_does_not_grow_with_the_table(kind, tmp_path):
         peak = tracemalloc.get_traced_memory()[1]
     finally:
         tracemalloc.stop()
-    assert len(held) == 3000
-    assert peak + max(held) < (tmp_path / "t").stat().st_size * (0.1 if kind == "csv" else 0.8)
+    assert len(held) == 2500
+    assert peak + max(held) < (tmp_path / "t").stat().st_size * (0.1 if kind == "csv" else 0.7)
 
 
 def test_a_row_is_given_before_the_next_is_read():
