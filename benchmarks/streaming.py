@@ -41,7 +41,8 @@ def measure(corpus: Sequence[str], size: int, flags: Sequence[str]) -> Cost:
         source, out, log = (Path(folder, name) for name in ("graphs.amr", "out.txt", "log"))
         with source.open("w", encoding="utf-8") as file:
             file.writelines(islice(endless(corpus), size))
-        command = [sys.executable, "-m", "fairseq_amr", "generate", source, "-o", out, *flags]
+        command = [sys.executable, "-m", "fairseq_amr", "generate", str(source), "-o", str(out)]
+        command += flags
         start = time.perf_counter()
         with log.open("w") as errors, subprocess.Popen(command, stderr=errors) as process:
             _, status, usage = os.wait4(process.pid, 0)

@@ -10,7 +10,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterable, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import suppress
 from multiprocessing.connection import Connection, Pipe
 from queue import SimpleQueue
@@ -33,8 +33,8 @@ class Workers:
 
     def __init__(self) -> None:
         self._started: list[_Worker] = []
-        self._idle: SimpleQueue[_Worker] = SimpleQueue()
-        self._callers: ThreadPoolExecutor | None = None
+        self._callers: list[threading.Thread] = []
+        self._waiting: SimpleQueue[tuple[list[Any], Future[Any]] | None] = SimpleQueue()
 
     def start(self, origin: Origin, work: Work, places: Sequence[Place]) -> None:
         """Have the workers load the model, and do not wait for that."""
@@ -54,33 +54,39 @@ class Workers:
             except Exception as error:
                 reasons[str(error)] = None
             else:
-                self._idle.put(worker)
+                # A daemon, so that a program which drops its stream does not wait to exit.
+                caller = threading.Thread(target=self._call, args=[worker], daemon=True)
+                caller.start()
+                self._callers.append(caller)
         for reason in reasons:
             warn(f"going on without a worker process that could not start: {reason}")
-        self._callers = ThreadPoolExecutor(len(self._started), "call a worker")
-        return self._idle.qsize()
+        return len(self._callers)
 
     def submit(self, window: list[Any]) -> Future[list[tuple[int, Any]]]:
-        assert self._callers is not None
-        return self._callers.submit(self._call, window)
+        future: Future[list[tuple[int, Any]]] = Future()
+        self._waiting.put((window, future))
+        return future
 
     def close(self) -> None:
         """End the workers at once. They hold nothing that needs saving."""
+        if sys.is_finalizing():  # our threads are frozen, and the workers end with this process
+            return
         for worker in self._started:
             worker.process.kill()
-        if self._callers:
-            self._callers.shutdown(cancel_futures=True)
+            self._waiting.put(None)
+        for caller in self._callers:
+            caller.join()
         for worker in self._started:
             worker.process.communicate()
             worker.connection.close()
 
-    def _call(self, window: list[Any]) -> list[tuple[int, Any]]:
-        worker = self._idle.get()
-        try:
-            worker.send(window)
-            return worker.receive()
-        finally:
-            self._idle.put(worker)
+    def _call(self, worker: "_Worker") -> None:
+        for window, future in iter(self._waiting.get, None):
+            try:
+                worker.send(window)
+                future.set_result(worker.receive())
+            except Exception as error:
+                future.set_exception(error)
 
 
 class _Worker:

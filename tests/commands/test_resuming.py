@@ -8,12 +8,14 @@ import select
 import shutil
 import signal
 import subprocess
+import sys
 from contextlib import contextmanager
 from pathlib import Path
 
 import pytest
 from support.commands import BIN, DATA
 from support.echo import is_running, wait_until
+from support.mumbling import MUMBLED, mumble
 
 from fairseq_amr.cli import _journal
 from fairseq_amr.model import Job
@@ -27,7 +29,8 @@ def graphs(numbers):
 
 
 @pytest.fixture
-def generate(cli):
+def generate(cli, monkeypatch):
+    mumble(monkeypatch)
     return lambda *words, **options: cli("generate", "--model", GRAMMAR, *words, **options)
 
 
@@ -90,9 +93,11 @@ def next_line(process):
 def test_a_resumed_run_writes_and_says_what_a_whole_one_does(
     name, generate, interrupt, searched, write, tmp_path
 ):
-    source = write("in.amr", f"(a / b\n\n{SING[:-1]} :tense past)\n" + graphs(range(13)))
+    source = write("in.amr", f"(a / b\n\n{MUMBLED}\n" + graphs(range(13)))
     words = [source, "--format", name, "--keep-going", "-o"]
     whole = generate(*words, tmp_path / "whole", status=1)
+    assert "error: " in whole.err
+    assert "warning: " in whole.err
     out = write("results/out", "old")
     out.chmod(0o640)
     interrupt(*words, out)
@@ -236,6 +241,19 @@ def test_the_workers_end_with_the_command(end, status):
         assert process.stderr.read() == b""
 
 
+def test_a_script_needs_no_main_guard_and_may_exit_in_the_middle_of_a_stream(write):
+    script = f"""
+import sys, fairseq_amr
+found = fairseq_amr.load("{GRAMMAR}").stream(sys.stdin, workers=2)
+print(next(found))
+"""
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    with subprocess.Popen([sys.executable, write("s.py", script)], bufsize=0, **pipes) as process:
+        process.stdin.write(f"{SING}\n".encode() * 300)  # and the writer stays
+        assert process.wait(120) == 0
+        assert (process.stdout.read(), process.stderr.read()) == (b"The nurse sings.\n", b"")
+
+
 def test_workers_write_what_one_process_does(generate, write):
     words = [write("in.amr", graphs(range(40)) + "(a / b\n\n" + graphs(range(30))), "--keep-going"]
     assert generate(*words, "--workers", 2, status=1) == generate(*words, status=1)
@@ -257,7 +275,9 @@ def test_a_tables_other_columns_stay_beside_the_sentences(generate, write):
 
 
 def test_every_format_has_the_same_paraphrases(cli, write):
-    source = write("in.amr", "(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))")
+    source = write(
+        "in.amr", "(r / read-01 :ARG0 (g / girl) :ARG1 (b / book) :time (y / yesterday))"
+    )
 
     def written(name):
         return cli("generate", source, "--paraphrases", 3, "--seed", 1, "--format", name).out
@@ -270,7 +290,7 @@ def test_every_format_has_the_same_paraphrases(cli, write):
 
 
 def test_a_graph_with_no_faithful_wording_has_no_paraphrases(generate, write):
-    words = [write("in.amr", SING), "--tense", "past", "--paraphrases", 2]
+    words = [write("in.amr", MUMBLED), "--paraphrases", 2]
     result = generate(*words, "--strict", status=1)
     assert result.out == "\n"
     assert "in.amr:1: none of the wordings" in result.err

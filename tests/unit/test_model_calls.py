@@ -12,19 +12,20 @@ from queue import Queue
 import penman
 import pytest
 from support.commands import DATA
+from support.mumbling import MUMBLED, mumble
 
 import fairseq_amr
 from fairseq_amr import InputError, UnfaithfulError, validate
 from fairseq_amr.corpus.reader import read_entries
 
 SING, GO = "(s / sing-01 :ARG0 (n / nurse))", "(g / go-02 :ARG0 (b / boy))"
-SANG = "(s / sing-01 :tense past :ARG0 (n / nurse))"  # the grammar knows only the present
 UNWRITABLE = penman.Graph([("a", ":instance", "b"), ("c", ":instance", "d")])
 SAID = ["The nurse sings.", "The boy goes."]
 
 
-@pytest.fixture(scope="module")
-def model():
+@pytest.fixture
+def model(monkeypatch):
+    mumble(monkeypatch)
     return fairseq_amr.load(DATA / "stored" / "grammar-v1" / "snrg")
 
 
@@ -82,10 +83,10 @@ def test_a_stream_raises_in_the_broken_graphs_place(model):
 
 
 def test_strict_raises_with_every_result(model):
-    graphs = [SING, SANG, GO, SANG]
-    with pytest.warns(UserWarning, match="lacks the past"):
+    graphs = [SING, MUMBLED, GO, MUMBLED]
+    with pytest.warns(UserWarning, match="lacks .*otter"):
         sentences = model.generate(graphs)
-    with pytest.raises(UnfaithfulError, match=r"graphs\[1\]: .* past .* 2 of 4") as caught:
+    with pytest.raises(UnfaithfulError, match=r"graphs\[1\]: .*otter.* 2 of 4") as caught:
         model.generate(graphs, strict=True)
     error = pickle.loads(pickle.dumps(caught.value))
     assert (error.indices, error.results) == ([1, 3], sentences)
@@ -96,7 +97,7 @@ def test_strict_raises_with_every_result(model):
 
 @pytest.mark.parametrize(("keep_going", "yielded"), [(False, 1), (True, 3)])
 def test_a_strict_stream_stops_at_a_failure_unless_it_keeps_going(model, keep_going, yielded):
-    found = model.stream([SING, SANG, GO], strict=True, keep_going=keep_going)
+    found = model.stream([SING, MUMBLED, GO], strict=True, keep_going=keep_going)
     assert len(list(islice(found, yielded))) == yielded
     with pytest.raises(UnfaithfulError) as caught:
         next(found)
@@ -122,11 +123,9 @@ def test_a_wrong_argument_is_refused_before_the_first_graph_is_read(model, optio
 
 
 def test_tense_is_a_hint_for_the_graphs_that_have_none(model):
-    present = SANG.replace("past", "present")
-    (told,), (own,) = model.generate_scored([SING, present], tense="past")
-    assert [(each.kind, each.text) for each in told.report.unsaid] == [("hint", "past")]
+    (told,), (own,) = model.generate_scored([SING, f"{SING[:-1]} :tense present)"], tense="past")
+    assert (told.sentence, own.sentence) == ("The nurse sang.", "The nurse sings.")
     assert [word.node for word in told.report.words if word.text == "nurse"] == [1]
-    assert own.report.faithful
 
 
 def test_a_stream_answers_a_writer_that_waits_for_the_answer(model):
@@ -147,7 +146,7 @@ def test_with_a_window_the_input_is_read_on_the_callers_thread(model):
 
 
 def test_memory_does_not_grow_with_results_or_warnings(model):
-    graphs = (SANG if n % 8 == 0 else f"(a / broken{n}" for n in count())
+    graphs = (MUMBLED if n % 8 == 0 else f"(a / broken{n}" for n in count())
     found = model.stream(graphs, keep_going=True, window=50)
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("default")
@@ -177,7 +176,7 @@ def test_neither_windows_nor_workers_change_a_sentence(default):
 
 
 def test_paraphrases_are_a_list_for_each_graph_whatever_its_neighbours(default):
-    graphs = ["(w / want-01 :ARG0 (b / boy) :ARG1 (g / go-02 :ARG0 b))", GO]
+    graphs = ["(r / read-01 :ARG0 (g / girl) :ARG1 (b / book) :time (y / yesterday))", GO]
     options = {"paraphrases": 3, "seed": 7}
     found = default.generate(graphs, **options)
     assert all(1 <= len(each) == len(set(each)) <= 3 for each in found)
