@@ -1,5 +1,6 @@
 """`fairseq-amr fine-tune`, from a corpus to a model folder."""
 
+import csv
 import json
 import re
 import signal
@@ -13,6 +14,7 @@ from support.models import save
 from support.pretrained import build, write_base
 
 import fairseq_amr
+from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.model_folder import locate_model
 from fairseq_amr.systems.neural.storage import read_model
 from fairseq_amr.tokens.settings import Settings
@@ -87,8 +89,12 @@ def test_every_kind_of_neural_system_is_trained(sample, cli, write, tmp_path):
     model = DATA / "stored" / sample / "model"
     if sample == "pretrained":
         model = save(build(write_base(tmp_path / "base", "t5")), tmp_path / "start")
-    pairs, out = corpus(write, high="athwart"), tmp_path / "model"
-    result = cli(*command(model, pairs, out, "--epochs", 10, "--", "--lr", 0.01))
+    pairs, out = tmp_path / "pairs.csv", tmp_path / "model"
+    rows = [(*e.sentences, e.penman) for e in read_entries(corpus(write, high="athwart"))]
+    with pairs.open("w", newline="") as table:
+        csv.writer(table).writerows([("english", "parse"), *rows])
+    names = ["--graph-field", "parse", "--sentence-field", "english"]
+    result = cli(*command(model, pairs, out, *names, "--epochs", 10, "--", "--lr", 0.01))
     assert ("Smatch" if sample == "parser-v4" else "BLEU") in result.out
     first, *_, last = map(float, re.findall(r"dev loss ([\d.]+)", result.err))
     assert last < first
