@@ -80,6 +80,7 @@ setup(
             "mypy~=2.5.0",
             "nltk>=3.9",
             "ortools>=9.10",
+            "pandas",
             "playwright>=1.45",
             "pooch>=1.8",  # for preprocess/, which the recipes run
             "pyarrow>=14.0.1",
