@@ -84,7 +84,7 @@ def times(amount: Amount) -> Wordings:
     >>> times(Amount(("2",))), times(Amount(("3",)))
     (('twice', 'two times', '2 times'), ('three times', '3 times'))
     """
-    word = {("1",): "once", ("2",): "twice"}.get(amount.numbers)
+    word = {"1": "once", "2": "twice"}.get(" ".join(amount.numbers))
     noun = "time" if word == "once" else "times"
     words = [frame.format(word) for frame in amount.frames if word]
     return (*words, *written(amount, [Notation(f"{{}} {noun}", spelled=UP_TO_TWENTY)]))

@@ -43,6 +43,10 @@ _HOURS = {
     "evening": (*range(4, 12), *range(16, 24)),
     "night": (*range(13), *range(18, 25)),
 }
+_WITH_A_YEAR = {
+    "month": ("{} {}", "{} of {}"),
+    **dict.fromkeys(("quarter", "season"), ("{} of {}", "{} {}")),
+}
 _LEAP_YEAR = 2000
 
 
@@ -119,8 +123,7 @@ def _days(fields: Fields) -> Wordings:
     within = _periods(name, value)
     if not years:
         return within
-    frames = {"month": ("{} {}", "{} of {}"), "quarter": ("{} of {}", "{} {}")}
-    return _joined(frames.get("quarter" if name == "season" else name, ()), within, years)
+    return _joined(_WITH_A_YEAR.get(name, ()), within, years)
 
 
 def _years(year: str, later: str) -> Wordings:

@@ -15,6 +15,7 @@ from fairseq_amr.english.amounts import (
     Amount,
     Notation,
     Wordings,
+    counts,
     distinct,
     with_article,
     written,
@@ -97,6 +98,18 @@ def measures(amount: Amount, unit: str, spelled: Container[Decimal] = ()) -> Wor
         f.format(lead + with_article(name)) for f in amount.frames for name in _spellings(one)
     ]
     return distinct([*idioms, *found] if unit in _TIME else [*found, *idioms])
+
+
+def things(number: str, noun: str) -> Wordings:
+    """List the wordings of a whole number of things.
+
+    >>> things("3", "mouse"), things("2", "zorb")
+    (('three mice', '3 mice'), ())
+    """
+    many = "people" if noun == "person" else inflections(noun).get("NNS")
+    if not (many and number.isdecimal()):
+        return ()
+    return tuple(f"{each} {noun if number == '1' else many}" for each in counts(Amount((number,))))
 
 
 def money(amount: Amount, currency: str) -> Wordings:

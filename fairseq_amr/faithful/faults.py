@@ -15,13 +15,13 @@ from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.matcher import Grounding, Matcher
 from fairseq_amr.grounding.rules import LIKELY
 
-_SLIGHT = ("concept", "pronoun", "hint")
+_SLIGHT = ("concept", "pronoun", "hint", "order")
 _WEIGHT_OF_A_HINT, _PRICE_OF_MENDING = 2, 0.5  # in missing concepts
 
 
 class Faults(NamedTuple):
     grave: int  # loops, and facts that are missing or added: names, numbers, negations, relations
-    slight: float  # concepts, pronouns and hints that are missing or added
+    slight: float  # concepts, pronouns and hints that are missing or added, and lists out of order
     doubts: int  # what the report lets pass: a spare word, or a relation that is barely said
     total: int  # all that the report lists
 

@@ -11,6 +11,7 @@ from fairseq_amr.errors import InputError
 from fairseq_amr.faithful import parts
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.hints import hints_of
 
 Result = TypeVar("Result")
 
@@ -38,13 +39,18 @@ def plan(graph: Traced, fits: Callable[[Graph], bool], *, freely: bool) -> list[
     return done
 
 
+def size_of(graph: Graph) -> int:
+    """Count a graph's nodes without its hints, which add no words."""
+    return len(graph.nodes) - len(hints_of(graph))
+
+
 def _where_large(graph: Graph) -> list[Traced]:
-    is_large = len(graph.nodes) >= _MANY_NODES
+    is_large = size_of(graph) >= _MANY_NODES
     return (
         parts.at_sentences(graph)
         or parts.at_conjunction(graph, fewest=2 if is_large else _MANY_CLAUSES)
         or parts.at_list(graph, fewest=_MANY_ITEMS, size=_ITEMS_IN_A_PART)
-        or (_anywhere(graph) if len(graph.nodes) >= 2 * _MANY_NODES else [])
+        or (_anywhere(graph) if size_of(graph) >= 2 * _MANY_NODES else [])
     )
 
 

@@ -163,7 +163,10 @@ class _Splitter:
         return seen
 
     def _is_small(self, node: int) -> bool:
-        return len(self._below([node], lambda _: True, most=_SMALL)) <= _SMALL
+        return (
+            len(self._below([node], lambda edge: edge.role not in inventory.HINTS, most=_SMALL))
+            <= _SMALL
+        )
 
     def _has_a_total(self, context: set[int], *, counts_amounts: bool) -> bool:
         """Tell whether a list's context has a word or an amount that each part would repeat."""

@@ -1,7 +1,8 @@
 """The one search above all systems: ask for sentences, rank them by their faults, and ask again.
 
 A graph whose best sentence has a fault gets the system's next attempt, and after that is tried in
-smaller parts. No word is ever added to a finished sentence. A plain search takes what it is given.
+smaller parts. Rules change a finished sentence only where it breaks a hint of tense or number.
+A plain search takes what it is given.
 """
 
 from bisect import insort
@@ -10,7 +11,9 @@ from dataclasses import replace
 from itertools import islice
 
 from fairseq_amr.faithful.faults import Judge
-from fairseq_amr.faithful.in_parts import InParts, plan
+from fairseq_amr.faithful.in_parts import InParts, plan, size_of
+from fairseq_amr.faithful.paraphrases import combinations, paraphrases
+from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.faithful.system import Attempt, Proposal, Request, System
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
@@ -34,24 +37,35 @@ class SentenceSearch:
     def __call__(self, plans: Sequence[list[Traced]]) -> Iterator[tuple[int, list[Wording]]]:
         """Yield each graph's index with its wordings, best first, as soon as it is done.
 
-        They have the best sentence of each part, and differ in the last.
+        Those of an n-best list have the best sentence of each part, and differ in the last.
+        Paraphrases differ in every part, and only the first of them may fail the check.
         """
-        for index, (*opening, endings) in InParts(self._reported, self._count_faults)(plans):
-            yield index, [[*(best for best, *_ in opening), last] for last in endings]
+        for index, rankings in InParts(self._reported, self._count_faults)(plans):
+            if self._request.paraphrases and self._request.faithful:
+                parts = [self._paraphrases(best) for best, *_ in rankings]
+                yield index, combinations(parts, self._request.paraphrases)
+            else:
+                *opening, endings = rankings
+                yield index, [[*(best for best, *_ in opening), last] for last in endings]
+
+    def _paraphrases(self, best: Proposal) -> Ranking:
+        assert best.part is not None
+        graph = self._system.as_seen(best.part.graph)
+        if size_of(graph) > _MOST_NODES_RETRIED:
+            return [best]
+        _, *others = paraphrases(self._system, graph, best, self._request)
+        return [best, *(_with_report(each, best.part) for each in others)]
 
     def _reported(self, parts: Sequence[Traced]) -> Iterator[tuple[int, Ranking]]:
         graphs = [self._system.as_seen(part.graph) for part in parts]
         for index, found in (self._faithful if self._request.faithful else self._plain)(graphs):
-            graph, origins = part = parts[index]
-            reports = (report_on(graph, each.sentence, origins) for each in found)
-            yield (
-                index,
-                [replace(p, part=part, report=r) for p, r in zip(found, reports, strict=True)],
-            )
+            yield index, [_with_report(each, parts[index]) for each in found]
 
     def _count_faults(self, found: Ranking) -> int:
+        """Count the faults that smaller parts may mend, which a broken hint is not."""
         report = found[0].report
-        return len(report.unsaid) + len(report.added) if self._request.faithful else 0
+        unsaid = sum(each.kind != "hint" for each in report.unsaid)
+        return unsaid + len(report.added) if self._request.faithful else 0
 
     def _plain(self, graphs: list[Graph]) -> Iterator[tuple[int, Ranking]]:
         for index, found in self._system.propose(graphs, self._request, Attempt()):
@@ -68,7 +82,7 @@ class SentenceSearch:
             ):
                 index = indices[place]
                 judge = judges.pop(index, None) or Judge(graphs[index], system.insistence)
-                pending[index] = ranking = self._ranked(pending[index], found, judge)
+                pending[index] = ranking = self._ranked(pending[index], found, graphs[index], judge)
                 if attempt is system.attempts[-1] or not _deserves_retry(graphs[index], ranking[0]):
                     yield index, pending.pop(index)
                 else:
@@ -76,27 +90,31 @@ class SentenceSearch:
             if not pending:
                 break
 
-    def _ranked(self, old: Ranking, new: Iterable[Proposal], judge: Judge) -> Ranking:
+    def _ranked(self, old: Ranking, new: Iterable[Proposal], graph: Graph, judge: Judge) -> Ranking:
         """Merge the best of both, which are in order. Only `old` has been judged."""
-        best, wanted, costs = list(old), self._request.nbest, self._system.costs
+        best, wanted = list(old), self._request.nbest
         for each in new:
             if len(best) >= wanted and best[wanted - 1].score >= each.score:
                 break  # judging is slow, and can only lower a score
             if all(each.sentence != other.sentence for other in best):
-                faults = judge(each.sentence)
-                faults = faults._replace(
-                    grave=faults.grave + each.reached_limit + (not each.sentence)
-                )
-                shared = (costs.slight * faults.slight + costs.doubt * faults.doubts) / each.length
-                score = each.score - costs.grave * faults.grave - shared
-                insort(
-                    best, replace(each, score=score, faults=faults), key=lambda each: -each.score
-                )
+                give_way()
+                judged = self._system.judged(each, graph, judge)
+                insort(best, judged, key=lambda each: -each.score)
+                # Two sentences may be mended to the same one.
+                same = [n for n, other in enumerate(best) if other.sentence == judged.sentence]
+                if len(same) > 1:
+                    del best[same[1]]
         return best[:wanted]
+
+
+def _with_report(proposal: Proposal, part: Traced) -> Proposal:
+    give_way()
+    report = report_on(part.graph, proposal.sentence, part.origins)
+    return replace(proposal, part=part, report=report)
 
 
 def _deserves_retry(graph: Graph, best: Proposal) -> bool:
     assert best.faults is not None
     if best.faults.grave:
-        return len(graph.nodes) <= _MOST_NODES_RETRIED
-    return best.faults.slight > 0.5 and len(graph.nodes) <= _MOST_FOR_A_SLIGHT_FAULT
+        return size_of(graph) <= _MOST_NODES_RETRIED
+    return best.faults.slight > 0.5 and size_of(graph) <= _MOST_FOR_A_SLIGHT_FAULT

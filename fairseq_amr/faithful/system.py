@@ -2,13 +2,16 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from fairseq_amr.faithful.faults import Faults
+from fairseq_amr.faithful.faults import Faults, Judge
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding.report import Report
+
+_NBEST_FOR_A_PARAPHRASE, _LONGEST_NBEST = 10, 50
 
 
 class Request(NamedTuple):
@@ -64,6 +67,36 @@ class System(ABC):
     @abstractmethod
     def combined(self, parts: Sequence[Any]) -> tuple[float, dict[str, Any]]:
         """Give the score of its proposals in a row, and their derivation as JSON values."""
+
+    def alternatives(
+        self, graph: Graph, best: Proposal, request: Request, chance: Random
+    ) -> Iterable[Proposal]:
+        """Propose other sentences than the best, for paraphrases. By default, a long n-best list.
+
+        They may depend on the graph and on `chance`, but not on any other graph.
+        """
+        nbest = min(_NBEST_FOR_A_PARAPHRASE * request.paraphrases, _LONGEST_NBEST)
+        ((_, found),) = self.propose([graph], request._replace(nbest=nbest), Attempt())
+        return found
+
+    def shortfall(self, proposal: Proposal, best: Proposal) -> float:
+        """Tell how far a score is behind the best. Above 1, it is too far for a paraphrase."""
+        return 0.0
+
+    def judged(self, proposal: Proposal, graph: Graph, judge: Judge) -> Proposal:
+        """Mend any hint that a sentence breaks, find its faults, and charge for them."""
+        sentence, faults = judge.mend(proposal.sentence)
+        if sentence != proposal.sentence:
+            proposal = self.respelled(proposal, graph, sentence)
+        faults = faults._replace(grave=faults.grave + proposal.reached_limit + (not sentence))
+        costs = self.costs
+        shared = (costs.slight * faults.slight + costs.doubt * faults.doubts) / proposal.length
+        score = proposal.score - costs.grave * faults.grave - shared
+        return replace(proposal, score=score, faults=faults)
+
+    def respelled(self, proposal: Proposal, graph: Graph, sentence: str) -> Proposal:
+        """Give a proposal the sentence that rules have mended."""
+        return replace(proposal, sentence=sentence)
 
     def as_seen(self, graph: Graph) -> Graph:
         """Give a graph the labels that the system reads."""

@@ -253,7 +253,10 @@ class _Reader:
         return amounts.distinct(frames[0].format(*pair) for pair in pairs)
 
     def _measure(self, node: int) -> _Measure | None:
-        concept, branches = self._label(node), self.branches(node)
+        concept = self._label(node)
+        if not concept.endswith(("-quantity", "-entity")):
+            return None
+        branches = self.branches(node)
         if concept == "percentage-entity":
             amount = self._amount(branches.get(":value"))
             return amount and _Measure(amount, concept)

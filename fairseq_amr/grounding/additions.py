@@ -19,6 +19,7 @@ from fairseq_amr.english.words import word_set
 from fairseq_amr.graph import inventory
 from fairseq_amr.grounding import wordings
 from fairseq_amr.grounding.evidence import Evidence, Span
+from fairseq_amr.grounding.list_order import misplaced_items
 from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS, is_light, is_ordinary
 from fairseq_amr.grounding.word_order import exchanged_roles
 
@@ -42,7 +43,7 @@ _LOOP = re.compile(r"(?<!\S)(\S+(?: \S+){0,7}?)(?: \1(?!\S)){2}")  # three times
 
 
 class Addition(NamedTuple):
-    kind: str  # concept, pronoun, name, number, negation, bound, unit, relation, roles or loop
+    kind: str  # as for an `Item`, but never a hint; or else roles, order or loop
     text: str
     start: int  # in code points of the sentence
     end: int
@@ -67,7 +68,11 @@ def additions(evidence: Evidence, negations: Sequence[Span]) -> list[Addition]:
             if seen.isdisjoint(span.places):
                 seen.update(span.places)
                 found[span.start] = _addition(evidence, kind, span)
-    whole = (("loop", _loops(evidence)), ("roles", exchanged_roles(evidence)))
+    whole = (
+        ("loop", _loops(evidence)),
+        ("roles", exchanged_roles(evidence)),
+        ("order", misplaced_items(evidence)),
+    )
     others = (_addition(evidence, kind, span) for kind, spans in whole for span in spans)
     return sorted([*found.values(), *others], key=lambda each: each.start)
 

@@ -22,6 +22,8 @@ _AROUND_A_NUMBER = frozenset(
     | {"value-interval", "multiple", *wordings.BOUNDS}
 )
 _RANGE = frozenset({"to", "-", "–", "and", "or", ",", "through"})
+_CLOSERS = frozenset({",", ";", ".", ")", "and", ""})
+_TAGS = frozenset({"(", ":", "x", "×", "-", "–"})  # between a noun and its count
 _OF_A_NOUN = re.compile(r":(ARG|op)[0-9]+|:unit")
 _REACH = 4  # words from a numeral to its noun
 
@@ -146,6 +148,8 @@ class Quantities:
         ends_a_phrase = self._words[span.end] in (",", "and", ")")
         if is_alone and ends_a_phrase and said and min(said).start > span.start:
             return None  # "48, 41 spoons and rugs"
+        if is_alone and said and self._is_adrift(span, noun):
+            return None
         own = self._index.branch(noun)
         for place in range(span.end, span.end + _REACH):
             word, nodes = self._words[place], owners.get(place, set())
@@ -158,6 +162,21 @@ class Quantities:
                 if is_rival or word.endswith("ed"):
                     return None if is_rival else DERIVED
         return DERIVED
+
+    def _is_adrift(self, span: Span, noun: int) -> bool:
+        """Tell whether the count of a list's item has lost its noun: "pears, five, two plums".
+
+        It may follow its noun, as in "pears (5)", and share one: "two red and five green pears".
+        """
+        index, words = self._index, self._words
+        label, _, role, parent, _ = index.concepts[noun]
+        if not (role.startswith(":op") and index.label(parent) == "and") or index.counts[label] > 1:
+            return False
+        has_no_noun = words[span.end] in _CLOSERS or span.end in self._by_start
+        before = self._evidence.owners.get(span.start - 2, ())
+        is_tagged = words[span.start - 1] in _TAGS
+        has_no_noun &= words[span.start] != "half"  # "a pear and a half"
+        return has_no_noun and not (is_tagged and noun in before)
 
     def _is_noun(self, node: int) -> bool:
         index = self._index

@@ -33,7 +33,7 @@ def exchanged_roles(evidence: Evidence) -> Iterator[Span]:
         agent, patient = index.child(verb, ":ARG0"), index.child(verb, ":ARG1")
         if agent is None or patient is None or agent == patient:
             continue
-        said = [_only_span(evidence, node) for node in (verb, agent, patient)]
+        said = [only_span(evidence, node) for node in (verb, agent, patient)]
         if not (said[0] and said[1] and said[2]):
             continue
         action, (first, second) = said[0], sorted((said[1], said[2]))
@@ -46,7 +46,7 @@ def exchanged_roles(evidence: Evidence) -> Iterator[Span]:
         if first == said[2]:
             is_finite = word in (index.label(verb), *map(forms.get, ("VBD", "VBZ", "VBN")))
             is_active = is_finite and helpers <= _AUXILIARIES and not links
-            is_exchanged = is_active and _is_thing(evidence, patient)
+            is_exchanged = is_active and is_thing(evidence, patient)
         else:
             is_passive = bool(helpers & _PASSIVE) and word == forms.get("VBN")
             is_exchanged = is_passive and helpers <= _AUXILIARIES | _PASSIVE and links == {"by"}
@@ -54,12 +54,12 @@ def exchanged_roles(evidence: Evidence) -> Iterator[Span]:
             yield Span(first.start, second.end)
 
 
-def _is_thing(evidence: Evidence, node: int) -> bool:
+def is_thing(evidence: Evidence, node: int) -> bool:
     """Tell whether a node heads no clause. One may come first: "It rained, said the farmer"."""
     return not any(heads_a_clause(edge.role) for edge in evidence.index.outgoing[node])
 
 
-def _only_span(evidence: Evidence, node: int) -> Span | None:
+def only_span(evidence: Evidence, node: int) -> Span | None:
     """Return the words of a node or of its name, if they stand once and say no other node."""
     index = evidence.index
     name = index.child(node, ":name")

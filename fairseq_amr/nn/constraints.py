@@ -6,7 +6,7 @@ Each graph has a length limit of its own, so a sentence does not depend on its b
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import torch
 from torch import Tensor
@@ -15,6 +15,14 @@ from fairseq_amr.tokens.dictionary import EOS
 
 PENALTY = -1e6
 _HOPELESS = 4.0  # nats below the best hypothesis of the same length: some 50 times less likely
+
+
+class Delay(NamedTuple):
+    word: int  # a network's id
+    until: int  # the first step at which it may be said
+
+
+Detour = tuple[Delay, ...]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +35,7 @@ class SearchOptions:
     samples: bool = False  # then the same sentence may come several times
     oracle_order: bool = False  # for a system that chooses the order of concepts
     steering: float = 0.0  # toward the graph's content; 1 is the usual strength
+    detours: tuple[Detour, ...] = ()  # none, or one for each graph of the batch
 
 
 class Steering(Protocol):
@@ -51,6 +60,10 @@ class Constraints:
         self.size = words  # of the decoder's output
         self.steps = max(self._most_words)  # before the last, which can only end a sentence
         self.guide: Steering | None = None
+        self._delays = None
+        if most := max(map(len, options.detours), default=0):
+            rows = [[*each, *[Delay(EOS, 0)] * (most - len(each))] for each in options.detours]
+            self._delays = limits.new_tensor(rows)  # (graphs, delays, 2)
 
     def apply(
         self, step: int, lprobs: Tensor, so_far: Tensor | None, ids: Tensor, graphs: Tensor
@@ -67,6 +80,9 @@ class Constraints:
         lprobs[:, :, self._unsayable] += PENALTY
         if self.guide:
             self.guide.adjust(lprobs, ids, graphs)
+        if self._delays is not None:
+            words, ends = self._delays[graphs, None].expand(-1, lprobs.size(1), -1, -1).unbind(3)
+            lprobs.scatter_add_(2, words, (PENALTY * (step < ends)).to(lprobs))
         if 0 < self._options.ngram_size <= step:
             _block_repeats(lprobs.view(len(ids), -1), ids[:, 1:], self._options.ngram_size)
         full = self._limits[graphs, None] <= self._count_words(step, lprobs, ids, graphs)

@@ -123,11 +123,14 @@ def test_the_report_and_the_run_of_a_parted_graph_are_in_the_users_terms(folder,
 @pytest.mark.parametrize(
     ("graph", "expected"),
     [
-        ("(d / date-entity :year 2012 :quarter 3)", "(date-entity :name (name :op1 Q3 :op2 2012))"),
+        (
+            "(d / date-entity :year 2012 :quarter 3)",
+            "(date-entity :name (name :op1 third :op2 quarter :op3 of :op4 2012))",
+        ),
         ("(d / date-entity :century 12)", "(date-entity :name (name :op1 12th :op2 century))"),
         ("(d / date-entity :year 2012)", "(date-entity :year 2012)"),
         ("(w / war :prep-against (c / cat))", "(war :mod (against :op1 (cat)))"),
-        ("(g / go :tense past :quant 2000000)", "(go :quant 2,000,000)"),
+        ("(g / go :tense past :quant 2000000)", "(go :quant 2\\_million)"),
     ],
 )
 def test_a_role_that_a_model_lacks_is_reworded(graph, expected):

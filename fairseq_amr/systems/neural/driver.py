@@ -22,7 +22,7 @@ from fairseq_amr.nn.constraints import PENALTY, Constraints, SearchOptions, Stee
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.neural.guide import Weights
 from fairseq_amr.systems.neural.pairs import Pairs, Split
-from fairseq_amr.tokens.dictionary import PAD, GraphDictionary
+from fairseq_amr.tokens.dictionary import EOS, PAD, GraphDictionary
 
 # Our `beam_search`, or one of fairseq's searches.
 Engine = Callable[[Sequence[Any], Batch, SearchOptions, Constraints], list[list[Finished]]]
@@ -32,12 +32,14 @@ Engine = Callable[[Sequence[Any], Batch, SearchOptions, Constraints], list[list[
 class Said(Proposal):
     tokens: list[int]  # the dictionary's ids, ending with `</s>`
     scores: Sequence[float] = ()  # of each of the network's steps, if the search keeps them
+    ids: Sequence[int] = ()  # the network's own, of each step
 
 
 class Driver(ABC):
     """Drives one network, or an ensemble. A network names its driver's class."""
 
     needs_links: ClassVar[bool] = False  # whether it learns from alignments
+    parses: ClassVar[bool] = False  # whether it reads sentences and says graphs
     unsupported: ClassVar[tuple[str, ...]] = ()  # of fairseq's flags for a search
     usual_limit: tuple[float, float]  # a and b of `a * nodes + b` steps
 
@@ -61,7 +63,9 @@ class Driver(ABC):
 
     def readable(self, graph: Graph) -> Traced:
         """Reword a graph, whose labels are as the model sees them, to the roles that it knows."""
-        return reworded(graph, self.knows).then(self.dictionary.settings.relabelled)
+        settings = self.dictionary.settings
+        copies_labels = settings.inflect and not settings.anonymize
+        return reworded(graph, self.knows, copies_literals=copies_labels).then(settings.relabelled)
 
     def readable_inputs(self, graphs: Sequence[Graph]) -> Pairs:
         lines = (encode_line(self.readable(graph).graph) for graph in graphs)
@@ -112,10 +116,20 @@ class Driver(ABC):
                     seen.add(tuple(said.tokens))
                     limited = constraints.reached_limit(graph, each.ids)
                     yield replace(
-                        said, score=score(each), scores=each.scores, reached_limit=limited
+                        said,
+                        score=score(each),
+                        scores=each.scores,
+                        ids=each.ids,
+                        reached_limit=limited,
                     )
 
         return list(map(sentences, range(len(found))))
+
+    def words_of(self, said: Said, batch: Batch) -> list[str]:
+        """Give the text of each step, for a batch of the sentence's graph. An action has none."""
+        words = self.vocabulary.num_words + batch.source["num_slots"]
+        texts = {n: self._spelled([n, EOS], batch, 0).sentence for n in set(said.ids) if n < words}
+        return [texts.get(each, "") for each in said.ids]
 
     @torch.inference_mode()
     def score_references(self, batch: Batch) -> list[Said]:

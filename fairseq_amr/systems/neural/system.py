@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
+from random import Random
 from statistics import fmean
 from typing import Any
 
@@ -12,11 +13,14 @@ from fairseq_amr.faithful.system import Attempt, Costs, Proposal, Request, Syste
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.nn.beam_search import beam_search
 from fairseq_amr.nn.constraints import SearchOptions
-from fairseq_amr.systems.neural.driver import Driver, Engine
+from fairseq_amr.systems.neural.detours import detours
+from fairseq_amr.systems.neural.driver import Driver, Engine, Said
 from fairseq_amr.systems.neural.storage import read_members
 
 _NODES_TIMES_BEAM_IN_A_BATCH = 12_000
 _WIDEST_RETRY = 32
+_DETOURS_FOR_A_PARAPHRASE, _MOST_DETOURS = 2, 20
+_MARGIN, _MARGIN_A_TOKEN = 3.0, 0.1  # in nats, that a paraphrase may be behind the best sentence
 
 
 class NeuralSystem(System):
@@ -36,7 +40,7 @@ class NeuralSystem(System):
     def load(cls, path: Path, device: str | None) -> "NeuralSystem":
         members = read_members(path)
         kind, search = members[0].kind, members[0].search
-        if kind.system == "parser":
+        if kind.driver_type.parses:
             raise ModelError(
                 f"{path}: is a parser, for `fairseq-amr parse`; it writes no sentences"
             )
@@ -68,6 +72,37 @@ class NeuralSystem(System):
         for indices in pairs.batches(_NODES_TIMES_BEAM_IN_A_BATCH // beam, request.batch_size):
             found = self.driver.search(pairs.batch(indices, self._device), options, self._engine)
             yield from zip(indices, found, strict=True)
+
+    def alternatives(
+        self, graph: Graph, best: Proposal, request: Request, chance: Random
+    ) -> Iterator[Proposal]:
+        """Search once for each of some detours round the best sentence, apart from other graphs."""
+        assert isinstance(best, Said)
+        beam = request.beam or self._options.beam
+        count = min(_DETOURS_FOR_A_PARAPHRASE * request.paraphrases, _MOST_DETOURS)
+        pairs = self.driver.readable_inputs([graph])
+        texts = self.driver.words_of(best, pairs.batch([0], self._device))
+        chosen = detours(texts, best.ids, count, chance)
+        size = max(_NODES_TIMES_BEAM_IN_A_BATCH // (beam * len(graph.nodes)), 1)
+        for start in range(0, len(chosen), size):
+            some = tuple(chosen[start : start + size])
+            options = replace(self._options, beam=beam, steering=1.0, detours=some)
+            batch = pairs.batch([0] * len(some), self._device)
+            for found in self.driver.search(batch, options, self._engine):
+                yield from found
+
+    def shortfall(self, proposal: Proposal, best: Proposal) -> float:
+        # A mean over tokens would forgive a long sentence, and a sum a short one.
+        behind = (best.score - proposal.score) * best.length
+        in_all = best.score * best.length - proposal.score * proposal.length
+        return max(behind, in_all) / (_MARGIN + _MARGIN_A_TOKEN * best.length)
+
+    def respelled(self, proposal: Proposal, graph: Graph, sentence: str) -> Proposal:
+        assert isinstance(proposal, Said)
+        words = self._settings.split_sentence(sentence, graph)
+        return replace(
+            proposal, sentence=sentence, tokens=self.driver.dictionary.encode_tokens(words)
+        )
 
     def combined(self, parts: Sequence[Proposal]) -> tuple[float, dict[str, Any]]:
         derivation: dict[str, Any] = {}
