@@ -8,7 +8,9 @@ from pathlib import Path
 from fairseq_amr.cli._common import (
     FILES_HELP,
     UsageError,
+    add_field_arguments,
     check_standard_input,
+    fields_of,
     report,
     whole_number,
 )
@@ -24,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         parser.add_argument(
             f"--{split}", nargs="+", action="extend", metavar="FILE", help=FILES_HELP
         )
+    add_field_arguments(parser)
     parser.add_argument("--out", type=Path, required=True, metavar="DIR")
     parser.add_argument(
         "--workers",
@@ -113,6 +116,7 @@ def run(args: argparse.Namespace) -> int:
         skip_broken=args.skip_broken,
         align=args.align,
         hints=args.hints,
+        fields=fields_of(args),
         report=lambda message: report(f"warning: {message}"),
     )
     for split, count in counts.items():

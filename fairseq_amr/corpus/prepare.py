@@ -18,7 +18,8 @@ from typing import IO, TYPE_CHECKING, Literal, NamedTuple
 from fairseq_amr.alignment.links import Link, Pair, check_size, format_links, retokenize
 from fairseq_amr.alignment.notation import as_said
 from fairseq_amr.corpus.alignments import AlignedEntry
-from fairseq_amr.corpus.entry import Entry, RawEntry
+from fairseq_amr.corpus.entry import Entry, RawEntry, missing_sentence
+from fairseq_amr.corpus.fields import USUAL_FIELDS, Fields
 from fairseq_amr.corpus.files import write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.english.escape import CAPITAL, JOINER, unescape
@@ -56,6 +57,7 @@ def prepare(
     skip_broken: bool = False,
     align: Align | None = None,
     hints: bool = False,
+    fields: Fields = USUAL_FIELDS,
     report: Callable[[str], None],
 ) -> dict[str, int]:
     """Write `<split>.graph` and `<split>.text`, and return the number of lines of each split.
@@ -89,7 +91,7 @@ def prepare(
                     tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n", dir=out)
                 )
             work = partial(_prepare, settings, split, align, hints and split == "train")
-            for result in _in_order(raw_entries(paths), work, workers):
+            for result in _in_order(raw_entries(paths, fields), work, workers):
                 if isinstance(result, InputError):
                     if not (skip_broken and split == "train"):
                         raise result
@@ -145,8 +147,7 @@ def _prepare_entry(
     entry: Entry, settings: Settings, split: str, align: Align | None, hints: bool
 ) -> _Prepared:
     if not entry.sentences and split != "test":
-        cause = f"the graph has no ::snt sentence, which --{split} needs"
-        raise InputError(cause, entry.source, entry.line)
+        raise InputError(missing_sentence(entry, f"for --{split}"), entry.source, entry.line)
     warnings = list(entry.warnings)
     sentences = entry.sentences if split == "train" else entry.sentences[:1]
     if "" in sentences:

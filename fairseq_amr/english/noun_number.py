@@ -43,9 +43,10 @@ class Number(NamedTuple):
 
 UNCLEAR = Number()
 _ONE = word_set("a an one each every another")
+_DISTRIBUTIVES = word_set("each every either per")
 _SAME_IN_BOTH = word_set("""
     aircraft barracks bison carp cod crossroads data deer fish headquarters herring means media
-    moose offspring salmon series sheep shrimp spacecraft species squid swine trout
+    moose offspring salmon series sheep shrimp spacecraft species squid swine trout yen yuan
     scissors trousers pants jeans pliers shorts clothes binoculars savings
 """)
 _UNCOUNTED = word_set("""
@@ -81,7 +82,10 @@ def number_of(words: Words, noun: Noun) -> Number:
     if is_ambiguous and not (determiner and _is_surely_noun(words, place)):
         return UNCLEAR
     is_counted = determiner not in ("", "no", "these", "those")
-    return Number(SINGULAR if is_counted else None, frozenset({SINGULAR}))
+    # "A lamp on each side" speaks of several lamps and several sides, and UMR marks both plural.
+    is_distributed = any(each in words for each in _DISTRIBUTIVES)
+    possible = NUMBERS if is_distributed else (SINGULAR,)
+    return Number(SINGULAR if is_counted else None, frozenset(possible))
 
 
 def _may_own(words: Words, clitic: int) -> bool:

@@ -52,6 +52,8 @@ def in_number(words: Words, noun: Noun, number: str) -> Edits:
 def _form(word: str, number: str) -> str | None:
     if word in ("person", "people"):
         return "people" if number == PLURAL else "person"
+    if number == PLURAL and word.endswith("man") and not inflections(word):  # "ferryman"
+        return word.removesuffix("man") + "men"
     if number == PLURAL:
         plural = inflections(word, "noun").get("NNS")
         return plural if plural != word else None

@@ -11,6 +11,8 @@ from fairseq_amr.graph.roles import heads_a_clause
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.inflections import Inflections
 
+_OF_CLAUSES = (":time", ":location", ":polarity", ":manner")
+
 
 def is_obeyed(forms: Inflections, item: Item) -> bool:
     """Judge an item of the kind "hint"."""
@@ -33,7 +35,8 @@ def _is_spoken(forms: Inflections, item: Item) -> bool:
 
 def _has_tense(forms: Inflections, node: int, tense: str) -> bool:
     # A main predicate needs a verb. Even if its own is not found, some word must be able to be it.
-    is_predicate = any(heads_a_clause(edge.role) for edge in forms.evidence.index.outgoing[node])
+    roles = (edge.role for edge in forms.evidence.index.outgoing[node])
+    is_predicate = any(heads_a_clause(role) or role in _OF_CLAUSES for role in roles)
     if is_predicate and node in forms.main_clauses and not forms.clauses.may_have(tense):
         return False
     clauses = forms.clauses_of(forms.bearer_of(node))

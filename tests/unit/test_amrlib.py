@@ -6,6 +6,7 @@ from types import SimpleNamespace
 
 import penman
 import pytest
+from support import parsers
 from support.graphs import line, parse
 
 from fairseq_amr import ModelError, amrlib, load
@@ -115,6 +116,16 @@ def test_parse_sents_gives_one_graph_or_none_for_each_string(parsed):
         graphs = stog.parse_sents([" ", *(f"w{n} goes. It ends." for n in range(70))])
     assert graphs[0] is None and graphs[70] == "# ::snt w69 goes. It ends.\n(x / w69)"
     assert stog.parse_sents(["dogs bark"], add_metadata=False) == ["(x / dogs)"]
+
+
+def test_a_stored_parsers_graphs_go_back_through_use_tense(model, tmp_path):
+    network, task, pairs = parsers.new_parser(parsers.write_encoder(tmp_path / "base"))
+    parsers.train(network, task, pairs, 60)
+    stog = amrlib.load_stog_model(parsers.stored(network, tmp_path / "parser"), device="cpu")
+    amrlib.load_gtos_model().generate(stog.parse_sents(["I washed my two cats."]), use_tense=True)
+    assert line(parse(model.graphs[0])) == (
+        "(wash-01 :ARG0 (i) :ARG1 (cat :quant 2 :poss #1 :refer-number plural) :tense past)"
+    )
 
 
 def test_a_parser_of_amrlibs_is_refused_with_advice(tmp_path):

@@ -188,6 +188,8 @@ def test_derived_hints_are_canonical_keep_those_given_and_need_no_senses():
             ["He wants to go."],
             [],
         ),
+        ("(r / rain-01 :location (c / coast) :tense past)", ["It rained."], ["Rain at the coast."]),
+        (seen("(c / cat :refer-number plural)"), ["I see each cat."], ["I see a cat."]),
         (seen("(s2 / sheep :refer-number plural)"), ["I see the sheep."], ["I see a sheep."]),
         (
             seen("(p / person :ARG0-of (t / teach-01) :refer-number singular)"),
@@ -260,7 +262,7 @@ def barked(dog, more=""):
         # No rule is safe for these.
         (SING.format(" :tense future"), "She's sung.", "She's sung."),
         (barked(":refer-number singular :quant 2"), "Two dogs bark.", "Two dogs bark."),
-        (barked(":refer-number plural :mod (e / each)"), "Each dog barks.", "Each dog barks."),
+        (barked(":refer-number singular :mod (a / all)"), "All dogs bark.", "All dogs bark."),
         (
             "(w / wag-01 :ARG0 (d / dog :refer-number plural) :ARG1 (t / tail :part-of d))",
             "The dog wags its tail.",

@@ -74,3 +74,10 @@ def test_like_takes_the_settings_of_another_folder(cli, write, tmp_path):
 )
 def test_wrong_calls(arguments, cli, tmp_path):
     assert "usage:" in cli("prepare", "--out", tmp_path, *arguments.split(), status=2).err
+
+
+def test_a_tables_columns_can_be_named(cli, write, tmp_path):
+    table = write("in.csv", "meaning,wording\n(s / sleep-01),Sleep.\n")
+    flags = ["--graph-field", "meaning", "--sentence-field", "wording"]
+    cli("prepare", "--train", table, *flags, "--out", tmp_path / "out")
+    assert lines(tmp_path / "out" / "train.graph") == ["( sleep )"]
