@@ -6,13 +6,15 @@ import gc
 import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_amr._startup import share_cores
 from fairseq_amr.english.paragraphs import sentences_of
 from fairseq_amr.errors import InputError, ModelError
+from fairseq_amr.faithful.system import System
+from fairseq_amr.faithful.verified import Verifier
 from fairseq_amr.grounding.report import Report
 from fairseq_amr.limits import MAX_SENTENCE_CHARACTERS
 from fairseq_amr.model import Graphs, Model, _entries
@@ -24,7 +26,12 @@ if TYPE_CHECKING:
     from fairseq_amr.systems.parser.parsing import StoredParser
 
 
-def load(model: str | os.PathLike[str] | None = None, *, device: str | None = None) -> Model:
+def load(
+    model: str | os.PathLike[str] | None = None,
+    *,
+    device: str | None = None,
+    verify: bool | None = None,
+) -> Model:
     """Load a built-in model, a model folder or a fairseq checkpoint. No stored code is ever run.
 
     The folder may also be that of one of amrlib's generators.
@@ -35,29 +42,48 @@ def load(model: str | os.PathLike[str] | None = None, *, device: str | None = No
             of such a name is "./default", or `Path("default")`: a path object is always a path.
         device: a torch device such as "cpu" or "cuda:1". By default a GPU, if there is one.
             The statistical and grammar-based systems always run on the CPU.
+        verify: also check who does what to whom, with the built-in parser, and rank by that.
+            By default only "best" does, since it needs the `pretrained` extra and a download.
 
     Raises:
         ModelError: the model is missing, damaged, foreign, or from a newer release.
     """
     path = locate_model(model)
+    verify = model == "best" if verify is None else verify
     is_foreign = (path / "config.json").is_file() and not (path / MANIFEST).exists()
-    system = read_manifest(path).system if path.is_dir() and not is_foreign else None
-    if system in STATISTICAL:
+    name = read_manifest(path).system if path.is_dir() and not is_foreign else None
+    if name and name not in (*NEURAL, *STATISTICAL):
+        raise ModelError(f"{path}: unknown system {name!r}; a newer fairseq-amr may have it")
+    device = "cpu" if name in STATISTICAL else device
+    origin = Origin.of(partial(load, verify=verify), path, device)
+    system: System
+    if name in STATISTICAL:
         from fairseq_amr.systems.statistical.model import StatisticalSystem
 
-        return Model(StatisticalSystem(path), Origin.of(load, path, "cpu"))
-    if system and system not in NEURAL:
-        raise ModelError(f"{path}: unknown system {system!r}; a newer fairseq-amr may have it")
-    share_cores()
-    origin = Origin.of(load, path, device)
-    with _collector_paused():
-        from fairseq_amr.systems.neural.system import NeuralSystem
+        system = StatisticalSystem(path)
+    else:
+        system = _neural_system(path, device, is_foreign=is_foreign)
+    return Model(system, origin, _verifier(device) if verify else None)
 
+
+def _neural_system(path: Path, device: str | None, *, is_foreign: bool) -> System:
+    share_cores()
+    with _collector_paused():
         if is_foreign:
             from fairseq_amr.systems.pretrained.amrlib_folder import load_amrlib
 
-            return Model(load_amrlib(path, device), origin)
-        return Model(NeuralSystem.load(path, device), origin)
+            return load_amrlib(path, device)
+        from fairseq_amr.systems.neural.system import NeuralSystem
+
+        return NeuralSystem.load(path, device)
+
+
+def _verifier(device: str | None) -> Verifier:
+    parser = load_parser(device=device)
+    from fairseq_amr.verification.proposals import verified
+    from fairseq_amr.verification.relations import RelationCheck
+
+    return partial(verified, RelationCheck(parser))
 
 
 def parse(

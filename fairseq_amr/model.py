@@ -19,6 +19,7 @@ from fairseq_amr.faithful.in_parts import lacks_stop
 from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.faithful.search import SentenceSearch
 from fairseq_amr.faithful.system import Proposal, Request, System
+from fairseq_amr.faithful.verified import Verifier
 from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.hints import TENSE, with_tense
@@ -146,8 +147,10 @@ class _Options(TypedDict, total=False):
 class Model:
     """A generator. Get one from `fairseq_amr.load`."""
 
-    def __init__(self, system: System, origin: Origin | None = None) -> None:
-        self._system, self._origin = system, origin
+    def __init__(
+        self, system: System, origin: Origin | None = None, verify: Verifier | None = None
+    ) -> None:
+        self._system, self._origin, self._verify = system, origin, verify
 
     @overload
     def generate(
@@ -376,7 +379,7 @@ class Model:
         self, plans: Sequence[list[Traced]], request: Request
     ) -> Iterator[tuple[int, list[Hypothesis]]]:
         """Yield each plan's index with its hypotheses, as soon as it is done."""
-        for index, wordings in SentenceSearch(self._system, request)(plans):
+        for index, wordings in SentenceSearch(self._system, request, self._verify)(plans):
             found = map(self._joined, wordings)
             yield index, [each for each in found if each.report.faithful or not request.paraphrases]
 

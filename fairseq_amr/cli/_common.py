@@ -13,6 +13,7 @@ from fairseq_amr.corpus.files import STANDARD_INPUT, write_text
 
 BAD_INPUT = 1
 FILES_HELP = "PENMAN, UMR, CSV, TSV, Parquet, JSON or MRP files; folders of them; or -"
+VERIFY_HELP = "also check who does what to whom, with the built-in parser (default: with best)"
 DEVICE_HELP = "cpu, cuda, cuda:1, ... (default: a GPU if there is one)"
 
 

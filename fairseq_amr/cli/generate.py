@@ -18,6 +18,7 @@ from fairseq_amr.cli._common import (
     BAD_INPUT,
     DEVICE_HELP,
     FILES_HELP,
+    VERIFY_HELP,
     UsageError,
     add_field_arguments,
     check_standard_input,
@@ -57,6 +58,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-o", "--out", default="-", metavar="FILE", help="appears when whole; runs can resume")
     add("--keep-going", action="store_true", help="give a broken graph an empty line, then exit 1")
     add("--plain", action="store_true", help="the model's own search, in place of the faithful one")
+    add("--verify", action=argparse.BooleanOptionalAction, help=VERIFY_HELP)
     add("--strict", action="store_true", help="exit 1 if a sentence is not faithful")
     add("--device", help=DEVICE_HELP)
     add("--batch-size", type=whole_number(1), metavar="N", help="the most graphs to search at once")
@@ -67,7 +69,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     job = _job(args)
     total = _check_input(args)  # before the slow start of a model
-    model = load(args.model, device=args.device)
+    model = load(args.model, device=args.device, verify=args.verify)
     gc.freeze()  # or each full collection, and the exit, would walk all of torch
     with ExitStack() as stack:
         out, journal = stack.enter_context(_output(args, model, job))
@@ -153,7 +155,8 @@ def _output(
             yield out, None
         return
     assert model._origin is not None
-    search = job.request._replace(batch_size=None), job.tense  # a batch changes no sentence
+    # A batch changes no sentence.
+    search = job.request._replace(batch_size=None), job.tense, bool(model._verify)
     settings = __version__, model._origin.checksum, search, args.format, args.files, fields_of(args)
     with resumable(Path(args.out), settings) as (out, journal):
         try:

@@ -2,7 +2,7 @@
 
 A graph whose best sentence has a fault gets the system's next attempt, and after that is tried in
 smaller parts. Rules change a finished sentence only where it breaks a hint of tense or number.
-A plain search takes what it is given.
+Given a check of relations, it ranks by that too. A plain search takes what it is given.
 """
 
 from bisect import insort
@@ -15,20 +15,22 @@ from fairseq_amr.faithful.in_parts import InParts, plan, size_of
 from fairseq_amr.faithful.paraphrases import combinations, paraphrases
 from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.faithful.system import Attempt, Proposal, Request, System
+from fairseq_amr.faithful.verified import CANDIDATES, Verifier, reranked
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding.report import report_on
 
 # For a grave fault and for a slight one. A larger graph is slow, and nearly always has one.
 _MOST_NODES_RETRIED, _MOST_FOR_A_SLIGHT_FAULT = 300, 25
+_DOUBTED_EDGE = 0.5  # of the cost of a missing concept, since that check is less sure
 
 Ranking = list[Proposal]  # best first
 Wording = list[Proposal]  # one for each part of a graph
 
 
 class SentenceSearch:
-    def __init__(self, system: System, request: Request) -> None:
-        self._system, self._request = system, request
+    def __init__(self, system: System, request: Request, verify: Verifier | None = None) -> None:
+        self._system, self._request, self._verify = system, request, verify
 
     def plan(self, graph: Traced) -> list[Traced]:
         """Make the parts that a graph is said in. Raises InputError if one cannot fit the model."""
@@ -54,12 +56,22 @@ class SentenceSearch:
         if size_of(graph) > _MOST_NODES_RETRIED:
             return [best]
         _, *others = paraphrases(self._system, graph, best, self._request)
-        return [best, *(_with_report(each, best.part) for each in others)]
+        others = [_with_report(each, best.part) for each in others]
+        if self._verify:
+            others = [each for each in self._verify(others) if each.report.faithful]
+        return [best, *others]
 
     def _reported(self, parts: Sequence[Traced]) -> Iterator[tuple[int, Ranking]]:
         graphs = [self._system.as_seen(part.graph) for part in parts]
-        for index, found in (self._faithful if self._request.faithful else self._plain)(graphs):
-            yield index, [_with_report(each, parts[index]) for each in found]
+        faithful = self._request.faithful
+        rankings = (
+            (index, [_with_report(each, parts[index]) for each in found])
+            for index, found in (self._faithful if faithful else self._plain)(graphs)
+        )
+        if self._verify is None:
+            return rankings
+        cost = self._system.costs.slight * _DOUBTED_EDGE * faithful
+        return reranked(rankings, self._verify, self._request.nbest, cost)
 
     def _count_faults(self, found: Ranking) -> int:
         """Count the faults that smaller parts may mend, which a broken hint is not."""
@@ -92,7 +104,7 @@ class SentenceSearch:
 
     def _ranked(self, old: Ranking, new: Iterable[Proposal], graph: Graph, judge: Judge) -> Ranking:
         """Merge the best of both, which are in order. Only `old` has been judged."""
-        best, wanted = list(old), self._request.nbest
+        best, wanted = list(old), max(self._request.nbest, CANDIDATES if self._verify else 0)
         for each in new:
             if len(best) >= wanted and best[wanted - 1].score >= each.score:
                 break  # judging is slow, and can only lower a score
