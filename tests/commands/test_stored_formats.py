@@ -1,7 +1,8 @@
 """What earlier releases stored still opens. Never regenerate a sample; add a migration.
 
 Release 0.1.0 wrote the samples of that name. It exported `0.1.0-few-options` from a checkpoint of
-before it, so that manifest lacks options, among them one whose default has changed since.
+before it, so that manifest lacks options, among them one whose default has changed since. In the
+manifest of `0.1.0-pretrained`, the path of the base was made relative.
 """
 
 import json
@@ -31,7 +32,8 @@ def expected(sample):
 
 
 @pytest.mark.parametrize("model", MODELS + CHECKPOINTS, ids=lambda path: "-".join(path.parts[-2:]))
-def test_a_stored_model_says_what_it_said(model):
+def test_a_stored_model_says_what_it_said(model, monkeypatch):
+    monkeypatch.chdir(model.parent)  # where a pretrained one finds its base
     entries, records = expected(model.parent)
     results = fairseq_amr.load(model).generate_scored(
         [entry.penman for entry in entries], faithful=False
