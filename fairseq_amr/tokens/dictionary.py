@@ -172,6 +172,12 @@ class GraphDictionary:
         return [symbol.startswith(("<0x", "<+")) for symbol in self.symbols]
 
     @cached_property
+    def opens_word(self) -> bytes:
+        """For each id, 1 if it is a label or a word, or begins one."""
+        kinds = zip(self.symbols, self.continues, strict=True)
+        return bytes(is_word(symbol) and not more and symbol != "</s>" for symbol, more in kinds)
+
+    @cached_property
     def unsayable(self) -> list[int]:
         """The ids below `num_words` that no sentence may hold."""
         fillers = [i for i, symbol in enumerate(self.symbols) if symbol.startswith("<filler")]

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from fairseq_amr.errors import InputError
-from fairseq_amr.graph.line import is_word
 from fairseq_amr.nn.graph_batch import Batch, padded
 from fairseq_amr.tokens.dictionary import EOS, PAD, GraphDictionary
 
@@ -48,8 +47,7 @@ class Pairs(ABC):
     def __init__(self, split: Split, dictionary: GraphDictionary) -> None:
         self.split, self.dictionary = split, dictionary
         self._examples: dict[int, Example] = {}  # kept for later epochs of training
-        opens_word = np.array([is_word(symbol) for symbol in dictionary.symbols])
-        opens_word[dictionary.continues] = opens_word[EOS] = False
+        opens_word = np.frombuffer(dictionary.opens_word, dtype=bool)
         is_step = opens_word | (np.arange(len(dictionary)) < dictionary.num_words)
         self._nodes = _count(split.graphs, opens_word)
         self._steps = self._nodes if split.sentences is None else _count(split.sentences, is_step)
