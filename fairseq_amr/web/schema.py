@@ -101,7 +101,7 @@ class Unsaid(BaseModel):
 
 
 class Addition(BaseModel):
-    kind: str = Field(description="Any kind of `unsaid` but hint; or else roles or loop.")
+    kind: str = Field(description="Any kind of `unsaid` but hint; or else roles, order or loop.")
     text: str
     start: int = Field(description="In code points of the sentence.")
     end: int

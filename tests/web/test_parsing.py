@@ -1,10 +1,12 @@
-"""`/parse` and `/verify`. Their models are stood in for, and have tests of their own."""
+"""`/parse` and `/verify`. Most tests stand in for the parser, which has tests of its own."""
 
 import json
 
 import pytest
+from support import parsers
 
 import fairseq_amr
+from fairseq_amr import api
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError, ModelError
 from fairseq_amr.grounding.report import report_on
@@ -57,6 +59,20 @@ def test_each_pair_gets_its_report(client):
     response = client.post("/verify", json=body)
     reports = VerifyResponse.model_validate_json(response.text, strict=True).reports
     assert [[each.text for each in report.unsaid] for report in reports] == [[], ["want"]]
+
+
+def test_with_a_real_parser_the_answers_are_those_of_the_api(client, monkeypatch, tmp_path):
+    network, _, _ = parsers.new_parser(parsers.write_encoder(tmp_path / "base"))
+    folder = parsers.stored(network, tmp_path / "parser")
+    monkeypatch.undo()
+    monkeypatch.setattr(api, "locate_parser", lambda _: folder)
+    sentences, graphs = list(parsers.PAIRS), list(parsers.PAIRS.values())
+    parsed = client.post("/parse", json={"text": "\n".join(sentences)}).json()["graphs"]
+    assert [each["graph"] for each in parsed] == api.parse(sentences)
+    response = client.post("/verify", json={"graphs": graphs, "sentences": sentences})
+    VerifyResponse.model_validate_json(response.text, strict=True)
+    expected = [report.to_json() for report in api.verify(graphs, sentences)]
+    assert response.json()["reports"] == json.loads(json.dumps(expected))
 
 
 @pytest.mark.parametrize(
