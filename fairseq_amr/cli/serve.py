@@ -8,7 +8,7 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from importlib.util import find_spec
 
-from fairseq_amr.cli._common import DEVICE_HELP, report, whole_number
+from fairseq_amr.cli._common import DEVICE_HELP, VERIFY_HELP, report, whole_number
 from fairseq_amr.cli._signals import Stopped
 from fairseq_amr.errors import AmrError, needs_extra
 from fairseq_amr.web.limits import TIMEOUT
@@ -28,6 +28,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--host-name", metavar="NAME", help=about)
     about = f"the most seconds that a request may take (default: {TIMEOUT})"
     add("--timeout", type=whole_number(1, _DAY), default=TIMEOUT, metavar="S", help=about)
+    add("--verify", action=argparse.BooleanOptionalAction, help=VERIFY_HELP)
     add("--device", help=DEVICE_HELP)
 
 
@@ -38,7 +39,7 @@ def run(args: argparse.Namespace) -> int:
     from fairseq_amr.web.server import create_server, is_local, listen, url_of
 
     with listen(args.host, args.port) as listener:  # before the slow start of a model
-        models = load_models(args.model, args.device)
+        models = load_models(args.model, args.device, args.verify)
         local_name = args.host_name or (args.host if is_local(listener) else None)
         server = create_server(models, local_name, timeout=args.timeout, device=args.device)
         if not is_local(listener):

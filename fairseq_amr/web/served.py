@@ -8,11 +8,13 @@ from fairseq_amr.model import Model
 from fairseq_amr.web.schema import EXAMPLE
 
 
-def load_models(sources: Sequence[str], device: str | None) -> dict[str, Model]:
+def load_models(
+    sources: Sequence[str], device: str | None, verify: bool | None = None
+) -> dict[str, Model]:
     models = {
-        name: load(source, device=device)
+        name: load(source, device=device, verify=verify)
         for name, source in zip(served_names(sources), sources, strict=True)
-    } or {"default": load(device=device)}
+    } or {"default": load(device=device, verify=verify)}
     for model in models.values():
         model.generate_scored([EXAMPLE])  # so that slow or missing imports show before any request
     return models
