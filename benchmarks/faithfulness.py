@@ -22,7 +22,8 @@ from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.model import Hypothesis
 
 ROOT = Path(__file__).parents[1]
-PARTS = ("mix", "unseen", "contrast", *corpora.MIX, *corpora.UNSEEN)
+GENERAL = ROOT / "recipes/general/corpus"
+PARTS = ("mix", "unseen", "contrast", "general", *corpora.MIX, *corpora.UNSEEN)
 
 
 def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
@@ -30,6 +31,7 @@ def parse_arguments(arguments: Sequence[str] | None) -> argparse.Namespace:
     add = parser.add_argument
     add("model", metavar="MODEL", help="a model folder, a checkpoint or a built-in name")
     add("--plain", action="store_true", help="the plain search instead of the faithful one")
+    add("--verify", action=argparse.BooleanOptionalAction, help="as for `generate`")
     add("--split", choices=("valid", "test"), default="valid")
     add(
         "--corpus",
@@ -59,6 +61,8 @@ def chosen_files(args: argparse.Namespace) -> dict[str, Path]:
     files = {n: p for n, p in mix.items() if n in args.only or ("mix" in args.only and p.exists())}
     if "mix" in args.only and not files:
         raise InputError("has none of the open mix's files", str(args.corpus / args.split))
+    if "general" in args.only:
+        files["general"] = GENERAL / {"valid": "dev", "test": "test"}[args.split]
     for name, path in corpora.UNSEEN.items():
         if {name, "unseen"}.intersection(args.only):
             if "AMR_DATA" not in os.environ:
@@ -70,7 +74,7 @@ def chosen_files(args: argparse.Namespace) -> dict[str, Path]:
 class Run:
     def __init__(self, args: argparse.Namespace) -> None:
         self._args = args
-        self._model = fairseq_amr.load(args.model)
+        self._model = fairseq_amr.load(args.model, verify=args.verify)
         self._generate(["(s / sleep-01 :ARG0 (c / cat))"])  # late imports stay off the clock
 
     def corpus(self, name: str, entries: Sequence[Entry]) -> measures.Row:
@@ -98,6 +102,7 @@ class Run:
                 beam=self._args.beam,
                 faithful=not self._args.plain,
                 progress=sys.stderr.isatty(),
+                workers=1,  # or the clock would miss their time
             )
         return [best for best, *_ in found]
 
@@ -121,7 +126,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     rows = {name: run.corpus(name, chosen[name]) for name in chosen if name in corpora.MIX}
     if len(rows) > 1:
         rows["mean"] = measures.mean(list(rows.values()))
-    rows |= {name: run.corpus(name, chosen[name]) for name in chosen if name in corpora.UNSEEN}
+    rows |= {name: run.corpus(name, chosen[name]) for name in chosen if name not in corpora.MIX}
     contrast = run.contrast() if "contrast" in args.only else {}
     if args.json:
         setting = {key: getattr(args, key) for key in ("model", "plain", "split", "limit", "beam")}

@@ -16,10 +16,10 @@ from speedbench.worker import Batching, Pass, Unavailable
 class Trained(TorchEngine):
     def __init__(self, setting: Setting, faithful: bool = False) -> None:
         super().__init__(setting)
-        self._search: dict[str, Any] = {"beam": setting.beam, "faithful": faithful}
+        self._search: dict[str, Any] = {"beam": setting.beam, "faithful": faithful, "workers": 1}
         if not setting.model.exists():
             raise Unavailable(f"no model at {setting.model}; run the recipe or give --model")
-        self._model = fairseq_amr.load(setting.model, device=setting.device)
+        self._model = fairseq_amr.load(setting.model, device=setting.device, verify=faithful)
         test = Split(setting.recipe / "text", "test")
         indices = [test.median_pair(), *test.sample(setting.sizes.t5_graphs)]
         self._median, *self._sample = penman_pairs(setting, indices)
