@@ -19,7 +19,7 @@ from fairseq_amr.english.words import word_set
 _PLURAL_DETERMINERS = {"a": "", "an": "", "this": "these", "that": "those", "another": "other"}
 _SINGULAR_DETERMINERS = {"these": "this", "those": "that"}
 _COUNTS = word_set("""
-    all any both each every few many most one other several some various
+    all any both each every few many most one other several some such various
 """)
 _VOWEL_SOUND = re.compile(r"(?!eu|one|uni|us[eu]|uti)[aeiou]|h(our|onest|onou?r|eir)")
 
@@ -35,6 +35,8 @@ def in_number(words: Words, noun: Noun, number: str) -> Edits:
     edits, first = {noun.place: form}, words[start]
     if number == PLURAL and words[noun.place + 1] == "'s" and form.endswith("s"):
         edits = {noun.place: form + "'", noun.place + 1: ""}
+    if number != PLURAL and words[noun.place + 1] == "'" and words.touches(noun.place + 1):
+        edits = {noun.place: form + "'s", noun.place + 1: ""}
     determiners = _PLURAL_DETERMINERS if number == PLURAL else _SINGULAR_DETERMINERS
     if first in determiners:
         edits[start] = determiners[first]

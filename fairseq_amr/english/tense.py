@@ -273,8 +273,7 @@ class Clauses:
         if reading.finite < 0:
             return UNCLEAR
         has_auxiliary = reading.finite != first
-        is_after_base = tags_of(words[first]) & {"VB", "VBN", "JJ"} == {"VB"}
-        may_be_participle = has_auxiliary and "VBN" in tags and not is_after_base
+        may_be_participle = has_auxiliary and self._may_be_participle(head, first, reading.finite)
         if tags & {"VBD", "VB"} == {"VBD"} and not may_be_participle:
             return Reading.of(PAST, place)
         if "VBZ" in tags:
@@ -286,6 +285,15 @@ class Clauses:
             own = {PAST} if "VBD" in tags else {PRESENT} if "VB" in tags else set()
             return reading._replace(possible=reading.possible | own) if has_auxiliary else reading
         return UNCLEAR
+
+    def _may_be_participle(self, head: Head, first: int, finite: int) -> bool:
+        """It is none in "will open it and entered", nor in "Ada is tired and slept"."""
+        words, tags = self._words, head.tags(self._words)
+        governor = self.kind_of_auxiliary(before(words, first))
+        is_plain_verb = tags_of(words[first]) & {"VB", "VBN", "JJ"} == {"VB"}
+        is_active = governor == "be" and before(words, finite) in head.agent and "JJ" not in tags
+        is_ruled_out = governor in ("modal", "do") or is_plain_verb or is_active
+        return "VBN" in tags and not is_ruled_out
 
     def _simple(self, head: Head) -> Reading:
         """Read a verb that has no auxiliary."""

@@ -49,7 +49,7 @@ def in_tense(words: Words, clause: Clause, tense: str) -> Edits:
     """Return the edits that give a clause a tense. There are none if no rule is safe."""
     if words[clause.finite + 1] == "n't":  # tokenised text, where "will n't" would be wrong
         return {}
-    if Clauses(words).may_be_has(clause.finite):
+    if Clauses(words).may_be_has(clause.finite) or _is_idiom(words, clause.finite):
         return {}
     change = _Change(words, clause)
     return change.to_future() if tense == FUTURE else change.to(tense)
@@ -67,6 +67,14 @@ def conjugated(lemma: str, tense: str, subject: str) -> str:
     return inflections(lemma, "verb").get(tag, lemma)
 
 
+def _is_idiom(words: Words, finite: int) -> bool:
+    """Tell "used to" and "have got", which have no other tense."""
+    has_got = "got" in (words[finite], words[after(words, finite)]) and any(
+        words[each] in ("have", "has", "'ve", "'s") for each in (before(words, finite), finite)
+    )
+    return has_got or words.has(finite, ("used", "to"))
+
+
 class _Change:
     def __init__(self, words: Words, clause: Clause) -> None:
         self._words, self._clause, self._finite = words, clause, clause.finite
@@ -76,6 +84,7 @@ class _Change:
         self._kind = None if kind == "get" or is_own_verb else kind
         self._is_inverted = self._kind is not None and clauses.stands_first(clause.finite)
         self._is_contracted = self._word.endswith("n't")
+        self._is_denied = words[clause.finite + 1] in ("not", "never")
         self._head = min(clause.heads, default=clause.finite)
 
     def to_future(self) -> Edits:
@@ -90,7 +99,7 @@ class _Change:
         if self._kind == "do":
             return {finite: will}
         verb = _INFINITIVES.get(self._word) if self._kind == "modal" else self._kind
-        if self._word == "must" and words[finite + 1] != "not":
+        if self._word == "must" and not self._is_denied:
             verb = "have to"
         place = self._place_of_second_verb()
         if verb is None or place is None:
@@ -118,8 +127,10 @@ class _Change:
         if word in ("should", "shouldn't") and "VB" in tags_of(words[verb]):
             participle = inflections(words[verb], "verb").get("VBN", words[verb])
             return {verb: f"have {participle}"}
-        is_safe = word != "must" or not (self._is_inverted or words[finite + 1] == "not")
-        return {finite: _PAST_MODALS[word]} if is_safe and word in _PAST_MODALS else {}
+        # A negation lies inside "may" and "must", but outside "could" and "had to".
+        if (word in ("may", "must") and self._is_denied) or (word == "must" and self._is_inverted):
+            return {}
+        return {finite: _PAST_MODALS[word]} if word in _PAST_MODALS else {}
 
     def _without_will(self, tense: str, verb: int) -> Edits:
         words, finite = self._words, self._finite

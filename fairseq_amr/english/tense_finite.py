@@ -57,6 +57,7 @@ class Head(NamedTuple):
     subjects: Collection[int] = ()  # the places of the words that could belong to its subject
     modifiers: Collection[int] = ()  # those of words that may stand between it and its copula
     described: Collection[int] = ()  # those of the noun that it describes
+    agent: Collection[int] = ()  # those of its :ARG0
 
     def tags(self, words: Words) -> frozenset[str]:
         tags = tags_of(words[self.place], self.lemma)

@@ -17,7 +17,14 @@ from fairseq_amr.english.number_change import in_number
 from fairseq_amr.english.tense import Reading
 from fairseq_amr.english.tense_change import Clause, in_tense
 from fairseq_amr.english.tense_finite import after
-from fairseq_amr.english.tense_words import AUXILIARIES, PAST, PREPOSITIONS, PRESENT, tags_of
+from fairseq_amr.english.tense_words import (
+    AUXILIARIES,
+    FUTURE,
+    PAST,
+    PREPOSITIONS,
+    PRESENT,
+    tags_of,
+)
 from fairseq_amr.english.words import word_set
 from fairseq_amr.graph.hints import NUMBER
 from fairseq_amr.grounding.content import Item
@@ -27,8 +34,8 @@ from fairseq_amr.grounding.subjects import agreement, subject_of
 
 # For each number, the pronouns that would be left behind with the other.
 _PRONOUNS = {
-    "singular": word_set("they them their"),
-    "plural": word_set("he him his she her it its"),
+    "singular": word_set("they them their themselves"),
+    "plural": word_set("he him his she her it its himself herself itself"),
 }
 _MOST_TRIES = 24  # each costs a match of the whole sentence
 
@@ -55,11 +62,20 @@ def _tense_edits(forms: Inflections, item: Item) -> Edits:
     for place, reading in forms.clauses_of(node):
         if reading.finite < 0 and forms.is_bare_verb(node, place):  # "the boy go home"
             reading = Reading(finite=place)
+        if item.text == FUTURE and _precedes_its_agent(forms, node, reading.finite):
+            return {}
         if reading.finite >= 0:
             subject = agreement(forms, node, reading.finite)
             clause = Clause(reading.finite, _heads(forms, node, place, reading), subject)
             return in_tense(forms.evidence.words, clause, item.text)
     return {}
+
+
+def _precedes_its_agent(forms: Inflections, node: int, verb: int) -> bool:
+    """Tell "..., said the police", where "will say the police" would make them what is said."""
+    agent = forms.evidence.index.child(node, ":ARG0")
+    places = () if agent is None else forms.places_of_phrase(agent)
+    return verb in forms.places(node) and min(places, default=verb) > verb
 
 
 def _number_edits(forms: Inflections, item: Item) -> Edits:
@@ -69,6 +85,8 @@ def _number_edits(forms: Inflections, item: Item) -> Edits:
     index = forms.evidence.index
     has_pronoun = index.incoming[item.head][1:] and not _PRONOUNS[item.text].isdisjoint(words)
     if noun is None or has_pronoun or index.child(item.head, ":quant") is not None:
+        return {}
+    if _is_equated(forms, item):
         return {}
     edits = in_number(words, noun, item.text)
     for node in range(len(index.concepts)) if edits else ():
@@ -83,6 +101,20 @@ def _number_edits(forms: Inflections, item: Item) -> Edits:
     is_object = words[start_of_phrase(words, noun) - 1] in PREPOSITIONS
     is_missed = is_verb and _agreeing_tense(words[verb]) and not is_object and verb not in edits
     return {} if is_missed else edits
+
+
+def _is_equated(forms: Inflections, item: Item) -> bool:
+    """Tell whether a copula joins a noun to one that will not take its number: "is a teacher"."""
+    index = forms.evidence.index
+    edges = (*index.outgoing[item.head], *index.incoming[item.head])
+    others = {n for e in edges if e.role == ":domain" for n in (e.source, e.target)} - {item.head}
+    for other in others:
+        hint = index.child(other, NUMBER)
+        follows = hint is not None and index.label(hint) == item.text
+        shown = {forms.number(other, place).sure for place in forms.places(other)}
+        if not follows and shown - {None, item.text}:
+            return True
+    return False
 
 
 def _agreeing_tense(finite: str) -> str | None:

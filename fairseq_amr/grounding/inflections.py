@@ -5,7 +5,7 @@ what their subjects are, and which clause is the main one. Deriving hints, check
 a sentence all read it here, so they cannot disagree.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cached_property
 from itertools import islice
 
@@ -14,7 +14,7 @@ from fairseq_amr.english.noun_number import Noun, Number, number_of
 from fairseq_amr.english.stems import lemmas
 from fairseq_amr.english.tense import UNCLEAR, Clauses, Reading
 from fairseq_amr.english.tense_finite import Head, before
-from fairseq_amr.english.tense_words import AUXILIARIES, RELATIVES, is_adverb
+from fairseq_amr.english.tense_words import AUXILIARIES, MARKS, RELATIVES, is_adverb
 from fairseq_amr.graph.graph import Edge
 from fairseq_amr.graph.hints import main_clauses
 from fairseq_amr.graph.inventory import PRONOUNS
@@ -82,7 +82,7 @@ class Inflections:
     def head_word(self, node: int) -> int | None:
         return next(iter(self.places(node)), None)
 
-    def places_of_phrase(self, node: int) -> Iterable[int]:
+    def places_of_phrase(self, node: int) -> Collection[int]:
         """List the places of a node's own words, or else of those below it, such as its name's."""
         return self.places(node) or self._places_below([node], -1)
 
@@ -90,7 +90,9 @@ class Inflections:
         """Read each word that may say a node, or else the copula that stands for its verb."""
         if self.is_verbless(node):
             return self._spare_copulas
-        return [(place, self.tense(node, place)) for place in self.places(node)]
+        places = self.places(node)
+        worded = [each for each in places if self._words[each] not in MARKS]  # quotes say `say`
+        return [(place, self.tense(node, place)) for place in worded or places]
 
     def is_verbless(self, node: int) -> bool:
         """Tell whether a main clause has a verb that is no node: "The keys were on the table"."""
@@ -207,6 +209,7 @@ class Inflections:
         is_modifier = not is_main and (arrival.role == ":mod" or bool(uninverted(arrival.role)))
         outside = (":ARG0", ":domain") if concept.text in _COPULAR_FRAMES else _SUBJECTS
         inside = (edge.target for edge in index.outgoing[node] if edge.role not in outside)
+        agent = index.child(node, ":ARG0")
         return Head(
             place,
             lemma=concept.text.partition("-")[0],
@@ -216,6 +219,7 @@ class Inflections:
             subjects=self._places_below(self.arguments(node), node),
             modifiers=self._places_below(inside, node),
             described=self.places(arrival.parent) if is_modifier else (),
+            agent=() if agent is None else self.places_of_phrase(agent),
         )
 
     def _follows_relative(self, place: int) -> bool:

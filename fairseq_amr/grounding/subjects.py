@@ -47,8 +47,28 @@ def agreement(forms: Inflections, node: int, finite: int) -> str:
     subject = subject_of(forms, node, finite)
     if subject is None:
         return SINGULAR
-    place, label = forms.head_word(subject), index.label(subject)
-    word = words[place] if place is not None else ""
+    if index.label(subject) == "or":  # the verb agrees with the nearest
+        items = (edge.target for edge in index.outgoing[subject] if edge.role.startswith(":op"))
+        subject = max(
+            items, key=lambda n: max(forms.places_of_phrase(n), default=0), default=subject
+        )
+    return _by_quantity(forms, subject) or _by_word(forms, subject)
+
+
+def _by_quantity(forms: Inflections, subject: int) -> str | None:
+    """No noun shows the number of "three", "many sheep" or "one of the boys"."""
+    index = forms.evidence.index
+    if (quantity := index.child(subject, ":quant")) is None:
+        return None
+    label = index.label(quantity)
+    if label.isdecimal():
+        return SINGULAR if label == "1" else PLURAL
+    return PLURAL if label in ("both", "few", "many", "multiple", "several") else None
+
+
+def _by_word(forms: Inflections, subject: int) -> str:
+    place, label = forms.head_word(subject), forms.evidence.index.label(subject)
+    word = forms.evidence.words[place] if place is not None else ""
     is_plural = word in ("people", "police", "these", "those") or "NNS" in tags_of(word)
     return (
         PLURAL

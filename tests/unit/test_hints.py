@@ -275,6 +275,105 @@ def test_mending(graph, before, after):
     assert mended(graph, before) == after
 
 
+def joined(first, second):
+    return f"(a / and :op1 (f / {first}) :op2 (s / {second}))"
+
+
+def won(subject):
+    return f"(w / win-01 :ARG0 {subject})"
+
+
+REPORTED = "(s / say-01 :ARG0 (c / cook) :ARG1 (b / burn-01 :ARG1 (p / pie)))"
+
+
+@pytest.mark.parametrize(
+    ("graph", "tense", "before", "after"),
+    [
+        (
+            joined("open-01 :ARG0 (h / she) :ARG1 (d / door)", "enter-01 :ARG0 h"),
+            "future",
+            "She opened the door and entered.",
+            "She will open the door and will enter.",
+        ),
+        (
+            joined("tire-01 :ARG1 (h / he)", "sleep-01 :ARG0 h"),
+            "present",
+            "He was tired and slept.",
+            "He is tired and sleeps.",
+        ),
+        (
+            joined("arrest-01 :ARG1 (h / he)", "charge-05 :ARG1 h"),
+            "future",
+            "He was arrested and charged.",
+            "He will be arrested and charged.",
+        ),
+        (
+            joined("old :domain (h / he)", "retire-01 :ARG0 h"),
+            "present",
+            "He was old and retired.",
+            "He is old and retired.",
+        ),
+        (
+            REPORTED,
+            "present",
+            '"The pie burned," said the cook.',
+            '"The pie burned," says the cook.',
+        ),
+        (won("(p / person :quant 3)"), "present", "Three won.", "Three win."),
+        (won("(s / sheep :quant (m / many))"), "present", "Many sheep won.", "Many sheep win."),
+        (
+            won("(b / boy :quant 1 :ARG1-of (i / include-91 :ARG2 (c / boy)))"),
+            "present",
+            "One of the boys won.",
+            "One of the boys wins.",
+        ),
+        (
+            won("(o / or :op1 (b / boy) :op2 (g / girl))"),
+            "present",
+            "The boy or the girls won.",
+            "The boy or the girls win.",
+        ),
+        (
+            seen("(t / toy :poss (d / dog :refer-number singular))"),
+            "present",
+            "I see the dogs' toy.",
+            "I see the dog's toy.",
+        ),
+    ],
+)
+def test_a_mended_sentence_is_grammatical_throughout(graph, tense, before, after):
+    assert Judge(with_tense(parse(graph), tense).graph).mend(before)[0] == after
+
+
+NOT_SINGING = SING.format(" :polarity -")
+
+
+@pytest.mark.parametrize(
+    ("graph", "tense", "sentence"),
+    [
+        (REPORTED, "future", "The pie burned, said the cook."),
+        (SING.format(""), "present", "She used to sing."),
+        ("(h / have-03 :ARG0 (i / i) :ARG1 (c / car))", "future", "I've got a car."),
+        (f"(o / obligate-01 :ARG2 {NOT_SINGING})", "future", "She must never sing."),
+        (f"(p / possible-01 :ARG1 {NOT_SINGING})", "past", "She may not sing."),
+        (
+            "(t / teacher :domain (w / woman :refer-number plural))",
+            "past",
+            "The woman was a teacher.",
+        ),
+        (
+            "(w / wash-01 :ARG0 (m / man :refer-number plural) :ARG1 m)",
+            "past",
+            "A man washed himself.",
+        ),
+        (seen("(d / dog :refer-number singular :mod (u / such))"), "present", "I see such dogs."),
+    ],
+)
+def test_a_sentence_that_mending_would_spoil_keeps_its_fault(graph, tense, sentence):
+    after, faults = Judge(with_tense(parse(graph), tense).graph).mend(sentence)
+    assert (after, faults.total) == (sentence, 1)
+
+
 def test_a_sentence_that_obeys_by_itself_beats_a_mended_one_which_beats_a_wrong_one():
     judge = Judge(parse(SING.format(" :tense past")), insistence=lambda concept: 0)
     assert judge.mend("She sang.")[1].slight < judge.mend("She sings.")[1].slight
