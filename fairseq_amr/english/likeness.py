@@ -32,6 +32,7 @@ _UNCHECKED = (PREPOSITIONS - {"by"}) | word_set(
     """
     because so when while but i me my we us our you your he him his she her it its they them their
     myself yourself himself herself itself themselves one what who there going let lets
+    how where why which whom whose ever
     """
 )
 _NEGATED = re.compile("(.*?)(n't|(?<=^can)not)")

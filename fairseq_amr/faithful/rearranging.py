@@ -18,6 +18,7 @@ from fairseq_amr.english.inflection import inflections
 from fairseq_amr.english.likeness import PREPOSITIONS
 from fairseq_amr.english.numbers import CARDINALS, MONTHS, WEEKDAYS
 from fairseq_amr.english.passive import in_the_passive
+from fairseq_amr.english.tense_words import DEMONSTRATIVES
 from fairseq_amr.english.words import word_set
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import PRONOUNS
@@ -39,7 +40,10 @@ _OPENERS = {
 }
 _MODAL_CONCEPTS = word_set("possible obligate recommend")
 _LINKS = word_set("and but or so yet then therefore however also not only just even please")
-_QUANTIFIERS = word_set("every each all any no some many few only both either neither")
+_QUANTIFIERS = word_set(
+    "every each all any no some many few only both either neither nobody nothing none anyone"
+)
+_PARTICLES = word_set("up off out over")
 _DEFINITE = word_set("the this these those my your his her its our their")
 _DETERMINERS = _DEFINITE | {"a", "an"}
 _NO_PASSIVE = word_set(
@@ -49,6 +53,7 @@ _NO_PASSIVE = word_set(
     """
 )
 _DATIVE = word_set("give send show offer lend sell hand pay teach bring owe tell mail award")
+_TO_A_PLACE = word_set("send bring mail")  # "sent it to Paris" is not "sent Paris it"
 _ALWAYS_CAPITAL = frozenset({"i", *MONTHS, *WEEKDAYS})
 # An adjunct that is put after one of these would seem to belong to what it opens.
 _INNER_OPENERS = word_set(", but so who which that because to if when while before after")
@@ -91,7 +96,7 @@ class _Sentence:
             inside, outside = self._places(top)
             if not (openers and inside and outside):
                 continue
-            if outside[-1] < inside[0]:
+            if outside[-1] < inside[0] and not self._may_be_denied(role, inside):
                 start = self._opening(range(outside[-1] + 1, inside[0] + 1), openers)
                 stop = start - (words[start - 1] == ",")
                 is_whole = stop >= (_SHORTEST_BEFORE_A_PURPOSE if role == ":purpose" else 1)
@@ -100,7 +105,8 @@ class _Sentence:
             elif inside[-1] < outside[0] and words[0] in openers and not self._shares_nodes(top):
                 commas = [n for n in range(inside[-1], outside[0]) if words[n] == ","]
                 main = [words[place] for place in range(min(commas, default=end) + 1, end)]
-                if main and main[0] not in _LINKS and _INNER_OPENERS.isdisjoint(main):
+                is_one_clause = _INNER_OPENERS.isdisjoint(main) and not self._has_inner_clause(top)
+                if main and main[0] not in _LINKS and is_one_clause:
                     yield self._joined(self._text(commas[0] + 1, end), self._text(0, commas[0]))
 
     def passive(self) -> Iterator[str]:
@@ -115,8 +121,9 @@ class _Sentence:
         if is_plural is None or not (in_a_row and self._only_adjuncts_from(thing.stop)):
             return
         # "Did not see a cat" is not "a cat was not seen".
-        is_negated = any(index.child(node, ":polarity") for node in (0, self._verb))
-        if is_negated and words[thing.start] not in _DEFINITE:
+        if self._is_negated() and (words[thing.start] not in _DEFINITE or words[0] in ("a", "an")):
+            return
+        if not is_plural and self._is_bare(patient, thing):  # "makes sense", "lost weight"
             return
         group = [words[place] for place in range(subject.stop, verb + 1)]
         if verbs := in_the_passive(group, lemma, is_plural=is_plural):
@@ -147,15 +154,42 @@ class _Sentence:
         opening = self._text(0, verb + 1)
         given, to = self._text(gift.start, gift.stop), self._text(taker.start, taker.stop)
         rest = self._text(max(gift.stop, taker.stop), self._end)
-        if (gift.start, taker.start) == (verb + 1, gift.stop + 1) and self._words[
-            gift.stop
-        ] == "to":
-            yield self._joined(opening, to, given, rest)
+        has_to = (gift.start, taker.start) == (verb + 1, gift.stop + 1)
+        if has_to and self._words[gift.stop] == "to":
+            if self._is_recipient(taker) and given not in DEMONSTRATIVES:
+                yield self._joined(opening, to, given, rest)
         elif (taker.start, gift.start) == (verb + 1, taker.stop):
             yield self._joined(opening, given, "to", to, rest)
 
     def _is_clause(self, node: int) -> bool:
         return any(heads_a_clause(edge.role) for edge in self._index.outgoing[node])
+
+    def _has_inner_clause(self, adjunct: int) -> bool:
+        """If so, a closing adjunct seems to belong to that: "he said she left yesterday"."""
+        others = self._index.branch(self._verb, avoiding=adjunct) - {0, self._verb, adjunct}
+        said = others.intersection(self._nodes)
+        return any(map(self._is_clause, said))
+
+    def _is_negated(self) -> bool:
+        return any(self._index.child(node, ":polarity") for node in (0, self._verb))
+
+    def _may_be_denied(self, role: str, places: list[int]) -> bool:
+        """Tell whether "not" takes in an adjunct: "not every day", "did not come to fight"."""
+        is_quantified = any(self._words[place] in _QUANTIFIERS for place in places)
+        return self._is_negated() and (role == ":purpose" or is_quantified)
+
+    def _is_bare(self, node: int, phrase: range) -> bool:
+        """Tell whether a phrase has no determiner, name, owner or count."""
+        roles = {edge.role for edge in self._index.outgoing[node]}
+        is_specific = bool(roles & {":name", ":poss", ":quant"})
+        return not is_specific and self._words[phrase.start] not in _DETERMINERS | DEMONSTRATIVES
+
+    def _is_recipient(self, phrase: range) -> bool:
+        """Tell whether what follows "to" is surely no place, nor an idiom like "to charity"."""
+        taker = self._index.child(self._verb, ":ARG2") or 0
+        if self._index.label(self._verb) in _TO_A_PLACE:
+            return self._index.label(taker) == "person"
+        return bool(self._is_plural(taker)) or not self._is_bare(taker, phrase)
 
     def _has_a_comma_before(self, stop: int) -> bool:
         return any(place < stop for place in self._words.places(","))
@@ -216,7 +250,10 @@ class _Sentence:
         others = (e for e in index.outgoing[self._verb] if e.role not in (":ARG0", ":ARG1"))
         is_bare = not any(heads_a_clause(edge.role) or edge.role == ":purpose" for edge in others)
         opens = self._words[place] in PREPOSITIONS.union(*_OPENERS.values()) - {"of", "to", "by"}
-        return is_bare and (place == self._end or opens)
+        is_particle = self._words[place] in _PARTICLES or (
+            self._words[place] in PREPOSITIONS and place + 1 == self._end
+        )
+        return is_bare and (place == self._end or (opens and not is_particle))
 
     def _is_plural(self, node: int) -> bool | None:
         """None means that the words do not show it."""

@@ -21,6 +21,8 @@ ARRIVE = "(a / arrive-01 :ARG1 (p / parcel) :time (d / date-entity {}))"
 TUESDAY = ARRIVE.format(":weekday (t / tuesday)")
 RAIN = "(s / stay-01 :ARG1 (w / we) :ARG1-of (c / cause-01 :ARG0 (r / rain-01)))"
 GIVE = "(g / give-01 :ARG0 (s / she) :ARG1 (b / book) :ARG2 (t / teacher))"
+SENT = "(s / send-01 :ARG0 (h / she) :ARG1 (b / boy) :ARG2 (p / {}))"
+ABSENT = "(c / come-01 :polarity - :ARG1 (h / he) {})"
 ROSE = '(p / person :name (n / name :op1 "Rose"))'
 TIRED = "(l / leave-11 :ARG0 (b / boy) :condition (t / tire-01 :ARG1 b))"
 
@@ -66,6 +68,20 @@ TIRED = "(l / leave-11 :ARG0 (b / boy) :condition (t / tire-01 :ARG1 b))"
         ("(w / wag-01 :ARG0 (d / dog) :ARG1 (t / tail :part-of d))", "The dog wags its tail.", []),
         ("(p / party :time (t / today))", "A party today.", []),
         (TUESDAY, "But the parcel arrived on Tuesday.", []),
+        (CHASE.format(":polarity -"), "A dog did not chase the cat.", []),
+        ("(f / find-01 :ARG0 (n / nobody) :ARG1 (k / key))", "Nobody found a key.", []),
+        ("(l / look-05 :ARG0 (b / boy) :ARG1 (w / word))", "The boy looked the word up.", []),
+        ("(m / make-01 :ARG0 (p / plan) :ARG1 (s / sense))", "The plan makes sense.", []),
+        (SENT.format('city :name (n / name :op1 "Oslo")'), "She sent the boy to Oslo.", []),
+        (GIVE.replace("teacher", "charity"), "She gave the book to charity.", []),
+        (GIVE.replace("book", "that"), "She gave that to the teacher.", []),
+        (ABSENT.format(":time (d / day :mod (e / every))"), "He does not come every day.", []),
+        (ABSENT.format(":purpose (f / fight-01 :ARG0 h)"), "He did not come to fight.", []),
+        (
+            "(s / say-01 :ARG0 (h / he) :ARG1 (l / leave-11 :ARG0 (w / we)) :time (t / today))",
+            "Today, he said we left.",
+            [],
+        ),
     ],
 )
 def test_rules_rearrange_only_what_is_safe(graph, sentence, expected):
@@ -111,6 +127,7 @@ SOON = "(a / arrive-01 :ARG1 (p / parcel :poss (y / you)) :time (s / soon))"
         "Soon your parcels arrived.",
         "Soon he arrived at your parcel.",
         "Soon your parcel never arrived.",
+        "How soon your parcel arrived.",
         "Your parcel, arrived soon.",
         "Your parcel had arrived soon.",
     ],
