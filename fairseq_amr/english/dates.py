@@ -77,8 +77,9 @@ def periods(start: Fields, end: Fields, frames: Wordings) -> Wordings:
     >>> periods({"month": "6", "day": "3"}, {"month": "6", "day": "5"}, ["{} to {}"])[0]
     'June 3 to June 5'
     """
-    is_24_hour = any(
-        re.match("(1[2-9]|2[0-4]|0?0):", each.get("time", "")) for each in (start, end)
+    # "From 12:00 to 2:00" shows no clock of 24 hours, and is seldom over at 2 a.m.
+    is_24_hour = end.get("time", "").startswith("12:") or any(
+        re.match("(1[3-9]|2[0-4]|0?0):", each.get("time", "")) for each in (start, end)
     )
     firsts, lasts = (dates(each, is_24_hour=is_24_hour) for each in (start, end))
     found = list(_joined(frames, firsts[:8], lasts[:8]))

@@ -132,6 +132,7 @@ KNOWN = [
     ),
     (period("date-interval", ":year 1940", ":year 1960"), "1940 to 1960", ["1940-1960"]),
     (period("between", ':time "9:00"', ':time "17:00"'), "between 9 a.m. and 5 p.m.", []),
+    (period("between", ':time "12:00"', ':time "2:00"'), "between noon and 2:00", []),
     (
         period("date-interval", ":month 6 :day 3", ":month 6 :day 5"),
         "June 3 to June 5",
