@@ -16,10 +16,10 @@ from faithfulness_bench import corpora, measures, printing
 from faithfulness_bench.contrast import suite
 
 import fairseq_amr
+from fairseq_amr import Hypothesis
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.errors import InputError
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.model import Hypothesis
 
 ROOT = Path(__file__).parents[1]
 GENERAL = ROOT / "recipes/general/corpus"

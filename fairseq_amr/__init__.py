@@ -9,8 +9,9 @@ Importing the package imports neither torch nor fairseq.
 
 from fairseq_amr.api import load, parse, verify
 from fairseq_amr.errors import AmrError, InputError, ModelError, UnfaithfulError
+from fairseq_amr.generating.hypothesis import Hypothesis
 from fairseq_amr.grounding.report import Report
-from fairseq_amr.model import Hypothesis, Model, validate
+from fairseq_amr.model import Model, validate
 from fairseq_amr.registration import register
 
 __all__ = [

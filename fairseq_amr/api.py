@@ -11,13 +11,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from fairseq_amr._startup import share_cores
+from fairseq_amr.corpus.python_entries import Graphs, entries_of
 from fairseq_amr.english.paragraphs import sentences_of
 from fairseq_amr.errors import InputError, ModelError
 from fairseq_amr.faithful.system import System
 from fairseq_amr.faithful.verified import Verifier
 from fairseq_amr.grounding.report import Report
 from fairseq_amr.limits import MAX_SENTENCE_CHARACTERS
-from fairseq_amr.model import Graphs, Model, _entries
+from fairseq_amr.model import Model
 from fairseq_amr.model_folder import MANIFEST, locate_model, locate_parser, read_manifest
 from fairseq_amr.streaming.origin import Origin
 from fairseq_amr.systems.table import NEURAL, STATISTICAL
@@ -133,7 +134,8 @@ def verify(
         InputError: a graph is broken, or the graphs and the sentences differ in number.
         ModelError: as for `parse`.
     """
-    read, texts = [raw.parse().graph for raw in _entries(graphs)], _checked(sentences, "sentences")
+    read = [raw.parse().graph for raw in entries_of(graphs)]
+    texts = _checked(sentences, "sentences")
     if len(read) != len(texts):
         raise InputError(f"there are {len(read):,} graphs but {len(texts):,} sentences")
     stored = load_parser(parser, device=device)

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from statistics import fmean
 
+from fairseq_amr import Hypothesis
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.english.words import surface_words
 from fairseq_amr.evaluation.bleu import tokenized_bleu
 from fairseq_amr.evaluation.references import References
 from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.grounding.report import report_on
-from fairseq_amr.model import Hypothesis
 
 KINDS = ("name", "number", "negation", "concept")
 FAULTS = ("invented", "loops", "refused")

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 
+from fairseq_amr import Hypothesis
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.evaluation.tables import table
-from fairseq_amr.model import Hypothesis
 from faithfulness_bench.measures import FAULTS, KINDS, Row, loops
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from fairseq_amr.model import Outcome
+from fairseq_amr.generating.hypothesis import Outcome
 from fairseq_amr.web.records import Record, result_record
 
 

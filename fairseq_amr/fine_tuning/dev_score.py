@@ -11,15 +11,15 @@ from fairseq_amr.corpus.files import write_text
 from fairseq_amr.evaluation.bleu import tokenized_bleu
 from fairseq_amr.evaluation.graph_match import smatch_of
 from fairseq_amr.evaluation.references import References
-from fairseq_amr.faithful.system import Request
+from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.systems.parser.parsing import StoredParser
 
 
 def bleu_of(model: Path, entries: Sequence[Entry], out: Path, device: str | None) -> float:
     """Also write the sentences to `out`."""
-    generator, request = load(model, device=device), Request()
-    plans = [generator._plan(entry, request) for entry in entries]
-    sentences = [h.sentence for (h,) in generator._generate(plans, request, sys.stderr.isatty())]
+    graphs = [to_penman(entry.graph) for entry in entries]
+    found = load(model, device=device).generate_scored(graphs, progress=sys.stderr.isatty())
+    sentences = [best.sentence for (best,) in found]
     with write_text(out) as stream:
         stream.writelines(f"{sentence}\n" for sentence in sentences)
     references: Any = References("--valid", [e.sentences for e in entries], None).streams()

@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.faithful.pausing import give_way
+from fairseq_amr.generating.hypothesis import Outcome
 from fairseq_amr.graph.writer import to_penman
-from fairseq_amr.model import Model, Outcome
+from fairseq_amr.model import Model
 from fairseq_amr.web import limits
 from fairseq_amr.web.reading import read_graphs
 from fairseq_amr.web.records import Record, result_record

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import TypedDict, cast
 
-from fairseq_amr.model import Hypothesis
+from fairseq_amr.generating.hypothesis import Hypothesis
 
 
 class Record(TypedDict, total=False):

@@ -16,8 +16,6 @@ from support.graphs import graphs, shuffled
 import fairseq_amr
 from fairseq_amr.cli import main
 from fairseq_amr.corpus.reader import read_entries
-from fairseq_amr.faithful.system import Request
-from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.writer import to_penman
 from fairseq_amr.systems.table import STATISTICAL as SYSTEMS
 
@@ -135,7 +133,7 @@ def test_it_says_every_node_of_a_large_graph(model, shape):
 @settings(max_examples=60)
 @given(graph=graphs())
 def test_any_graph_gets_one_line(model, graph):
-    ((best,),) = model._generate([[canonical(graph)]], Request(1, 2, None, False))
+    ((best,),) = model.generate_scored([to_penman(graph)], beam=2, faithful=False)
     assert best.sentence and best.sentence.splitlines() == [best.sentence]
 
 

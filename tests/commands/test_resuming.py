@@ -18,7 +18,7 @@ from support.echo import is_running, wait_until
 from support.mumbling import MUMBLED, mumble
 
 from fairseq_amr.cli import _journal
-from fairseq_amr.model import Job
+from fairseq_amr.generating.job import Job
 
 GRAMMAR = DATA / "stored" / "grammar-v1" / "snrg"
 SING = "(s / sing-01 :ARG0 (n / nurse))"
@@ -257,6 +257,13 @@ print(next(found))
 def test_workers_write_what_one_process_does(generate, write):
     words = [write("in.amr", graphs(range(40)) + "(a / b\n\n" + graphs(range(30))), "--keep-going"]
     assert generate(*words, "--workers", 2, status=1) == generate(*words, status=1)
+
+
+@pytest.mark.parametrize("given", ["graphs/in.csv", "graphs/../graphs"])
+def test_the_output_never_replaces_the_input(given, generate, write, tmp_path):
+    table = write("graphs/in.csv", f"note,amr\nfirst,{SING}\n")
+    assert "would overwrite" in generate(tmp_path / given, "-o", table, status=2).err
+    assert SING in table.read_text()
 
 
 def test_a_tables_other_columns_stay_beside_the_sentences(generate, write):

@@ -9,8 +9,7 @@ import pytest
 from support import parsers
 from support.graphs import line, parse
 
-from fairseq_amr import ModelError, amrlib, load
-from fairseq_amr.model import Hypothesis
+from fairseq_amr import Hypothesis, ModelError, amrlib, load
 
 BARK = "(b / bark-01 :ARG0 (d / dog))"
 HINTED = "(bark-01 :ARG0 (dog :refer-number plural) :tense past)"

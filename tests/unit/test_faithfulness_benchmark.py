@@ -8,9 +8,9 @@ import pytest
 from support.graphs import parse
 
 import fairseq_amr
+from fairseq_amr import Hypothesis
 from fairseq_amr.errors import InputError
 from fairseq_amr.grounding.report import report_on
-from fairseq_amr.model import Hypothesis
 
 sys.path.insert(0, str(Path(__file__).parents[2] / "benchmarks"))
 

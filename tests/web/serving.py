@@ -7,11 +7,11 @@ from contextlib import contextmanager
 
 import httpx
 
+from fairseq_amr import Hypothesis
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import InputError
 from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.grounding.report import report_on
-from fairseq_amr.model import Hypothesis
 from fairseq_amr.web.schema import ErrorResponse
 from fairseq_amr.web.server import create_server, listen, url_of
 
