@@ -164,6 +164,8 @@ def _styles(numbers: Sequence[str], notation: Notation) -> list[str]:
     if notation.is_sign:
         is_glued = notation.pattern.startswith("{}") and not notation.pattern.startswith("{} ")
         return in_digits[1:] if is_glued else in_digits  # no "5 millionkm"
+    if abs(Decimal(numbers[0])) < 1000 and Decimal(numbers[-1]) >= 10**6:
+        in_digits = ["grouped", "scaled", "digits"]  # "2 to 3 million" starts at 2,000,000
     if all(Decimal(number) in notation.spelled for number in numbers):
         return ["words", *in_digits, "a", "halves", "minus"]
     return [*in_digits, "words", "a", "halves", "minus"]

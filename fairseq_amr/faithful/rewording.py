@@ -49,9 +49,10 @@ def reworded(graph: Graph, knows: Knows, *, copies_literals: bool = False) -> Tr
     if has_all_roles and not copied:
         return Traced.of(graph)
     draft = Draft(graph)
+    quantities = {edge.target for edge in graph.edges if edge.role == ":quant"}
     for vertex in draft.vertices():
         if literal := copied.get(vertex.origin):
-            _write_out(vertex, literal)
+            _write_out(vertex, literal, is_quantity=vertex.origin in quantities)
     for vertex in draft.vertices():
         _replace_roles(vertex, knows)
     return draft.finish()
@@ -98,14 +99,18 @@ def _is_awkward(graph: Graph, node: int, literal: Literal) -> bool:
     return has_compound_unit or is_plural or is_range or ":scale" in roles
 
 
-def _write_out(vertex: Vertex, literal: Literal) -> None:
+def _write_out(vertex: Vertex, literal: Literal, *, is_quantity: bool) -> None:
     # The model would put a second full stop after "p.m.".
     wording = next((each for each in literal.wordings if ".m." not in each), literal.wordings[0])
     for branch in list(vertex.branches):
         if (vertex.origin, branch.role, branch.target.origin) in literal.edges:
             branch.cut()
-    if vertex.constant or vertex.label == "multiple":
+    if vertex.constant:
         vertex.label = wording
+        return
+    if vertex.label == "multiple" and is_quantity:
+        has_unit = any(edge.role == ":unit" for edge in literal.edges)  # "decades before"
+        vertex.label = wording if has_unit else f"{wording} of"  # or it says "hundreds birds"
         return
     if not vertex.label.endswith(("-entity", "-quantity")):
         vertex.label = "thing"

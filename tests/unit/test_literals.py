@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from support.graphs import parse
 
+import fairseq_amr
 from fairseq_amr.english.numbers import in_words, ordinal_in_words
 from fairseq_amr.english.numerals import Form, numerals_in
 from fairseq_amr.english.sentence import Words
@@ -121,6 +122,7 @@ KNOWN = [
     ("(o / ordinal-entity :value -1)", "last", []),
     ("(o / ordinal-entity :value -2)", "second to last", ["penultimate"]),
     (pair("value-interval", 45, 52), "45-52", ["45 to 52"]),
+    (quantity("monetary", pair("between", 2, 3000000), "yen"), "between 2 and 3,000,000 yen", []),
     (pair("value-interval", -8, -3), "-8 to -3", []),
     (pair("value-interval", percent(6), percent(9, 2)), "6 to 9 percent", ["6% to 9%", "6-9%"]),
     (quantity("monetary", pair("between", 5, 9), "dollar"), "between $5 and $9", []),
@@ -338,3 +340,14 @@ def test_the_matcher_accepts_the_known_wordings(value, usual, others):
 )
 def test_the_matcher_refuses_a_value_that_is_respelled_wrongly(value, wrong):
     assert not report(value, wrong).faithful
+
+
+def test_the_default_model_fits_a_vague_amount_into_its_sentence():
+    years = f"(m / multiple :op1 {quantity('temporal', 1, 'year')})"
+    graphs = [
+        "(k / kill-01 :ARG0 (s / storm) :ARG1 (b / bird :quant (m / multiple :op1 100)))",
+        f"(w / wait-01 :ARG1 (h / he) :duration {years})",
+    ]
+    birds, waited = fairseq_amr.load().generate(graphs)
+    assert "hundreds of birds" in birds
+    assert "for years" in waited
