@@ -1,5 +1,6 @@
 """The entries of the graphs that a Python caller passes: PENMAN strings, or penman's graphs."""
 
+import math
 from collections.abc import Iterable, Iterator
 
 import penman
@@ -20,6 +21,9 @@ def entries_of(graphs: Graphs) -> Iterator[RawEntry]:
 
 def entry_of(graph: str | penman.Graph, name: str) -> RawEntry:
     """A broken graph raises its error only once it is parsed."""
+    # A parser that failed gives None, and pandas gives NaN for an empty cell.
+    if graph is None or (isinstance(graph, float) and math.isnan(graph)):
+        return RawEntry(source=name, fault=InputError(f"there is no graph, but {graph}", name))
     if not isinstance(graph, str | penman.Graph):
         raise TypeError(f"{name} must be a str or a penman.Graph, not {type(graph).__name__}")
     try:

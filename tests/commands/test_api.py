@@ -43,7 +43,7 @@ def test_a_checkpoint_loads_like_its_folder(model, texts, trained):
         ([""], InputError, "found 0"),
         ([penman.Graph([("a", ":instance", "b"), ("c", ":instance", "d")])], InputError, r"\[0\]"),
         ("(a / b)", TypeError, "list of graphs"),
-        ([None], TypeError, "not NoneType"),
+        ([7], TypeError, "not int"),
     ],
 )
 def test_bad_graphs(model, graphs, error, message):

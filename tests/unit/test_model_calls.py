@@ -45,7 +45,7 @@ def test_validate_needs_no_model():
     assert warning.startswith("graph:2: variable 's' is defined again")
 
 
-@pytest.mark.parametrize("broken", ["(a / b", "", f"{SING} {SING}", UNWRITABLE])
+@pytest.mark.parametrize("broken", ["(a / b", "", f"{SING} {SING}", UNWRITABLE, None, float("nan")])
 @pytest.mark.parametrize("method", ["generate", "stream"])
 def test_a_broken_graph_keeps_its_place_and_loses_no_other(model, method, broken):
     with pytest.warns(UserWarning, match=r"^graphs\[1\]") as caught:
