@@ -1,4 +1,4 @@
-"""Writes the open corpora, split as docs/results.md says, to OUT/{train,valid,test}/NAME.amr."""
+"""Writes the open corpora, split as docs/recipes.md says, to OUT/{train,valid,test}/NAME.amr."""
 
 import argparse
 import re

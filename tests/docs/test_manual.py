@@ -1,5 +1,6 @@
 """The manual's examples run, its other commands parse, and its links lead somewhere."""
 
+import csv
 import re
 import shlex
 import shutil
@@ -17,7 +18,9 @@ PAGES = sorted(page for pattern in _PATTERNS for page in ROOT.glob(pattern))
 every_page = pytest.mark.parametrize("page", PAGES, ids=lambda path: str(path.relative_to(ROOT)))
 
 # These take minutes, or a corpus, a server or the network. They are parsed, or have other tests.
-NOT_RUN = re.compile(r"recipes/|tests/run|pip |AMR_DATA|torchrun|\[--|benchmarks/|serve|curl|best$")
+NOT_RUN = re.compile(
+    r"recipes/|tests/run|pip |AMR_DATA|torchrun|\[--|benchmarks/|serve|curl|verify"
+)
 # The shell's own function comes before the command, and keeps each training short.
 BRIEFLY = 'fairseq-train() { command fairseq-train "$@" --max-update 2 --num-workers 0; }'
 STOCK = {
@@ -27,14 +30,22 @@ STOCK = {
 }
 
 
-def blocks(page, language):
+def text_of(page, section=""):
+    """The whole page, or what stands under one `##` heading."""
     text = page.read_text(encoding="utf-8")
-    return re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    return text.split(f"\n## {section}\n")[1].split("\n## ")[0] if section else text
+
+
+def blocks(page, language, section=""):
+    return re.findall(
+        rf"^```{language}\n(.*?)^```", text_of(page, section), re.MULTILINE | re.DOTALL
+    )
 
 
 def script(*names):
-    """The lines of these pages that can run anywhere, in order."""
-    text = "".join(block for name in names for block in blocks(ROOT / name, "bash"))
+    """The lines of these pages, or of their `#Sections`, that can run anywhere."""
+    places = (name.partition("#") for name in names)
+    text = "".join(each for page, _, part in places for each in blocks(ROOT / page, "bash", part))
     lines = text.replace("\\\n", "").splitlines()
     lines = [line for line in lines if not NOT_RUN.search(line) and "activate" not in line]
     return "\n".join(["set -euo pipefail", BRIEFLY, *lines])
@@ -55,22 +66,34 @@ def folder(tmp_path):
     return tmp_path
 
 
-def test_from_the_first_sentence_to_a_model_of_ones_own(folder):
-    """tests/commands/test_stock_commands.py goes on to the fine-tuning of docs/training.md."""
-    pages = ("README.md", "docs/getting-started.md", "docs/generating.md")
-    result = run("bash", "-c", script(*pages), cwd=folder)
+def test_the_readme_alone_leads_to_sentences_and_to_a_fine_tuned_model(folder):
+    result = run("bash", "-c", script("README.md"), cwd=folder)
     (shown,) = blocks(ROOT / "README.md", "text")
     assert result.stdout.startswith(shown)
+    with (folder / "sentences.csv").open(encoding="utf-8-sig", newline="") as table:
+        rows = [(row["id"], row["generated"]) for row in csv.DictReader(table)]
+    assert rows == [
+        ("1", "Zoë did not sell two boats."),
+        ("2", "The dog chased the cat yesterday."),
+    ]
+    assert (folder / "my-model" / "manifest.json").is_file()
+    assert "chrf++" in result.stdout
+
+
+def test_from_scratch_to_generating(folder):
+    """tests/commands/test_stock_commands.py has the start from a stored model."""
+    run("bash", "-c", script("docs/training.md#From scratch", "docs/generating.md"), cwd=folder)
+    assert len((folder / "sentences.txt").read_text(encoding="utf-8").splitlines()) == 4
     assert (folder / "work" / "model" / "manifest.json").is_file()
 
 
 def test_checking_and_the_statistical_systems(folder):
     (folder / "books.txt").write_text("Joan saw the man with binoculars.\nThe man saw Joan.\n")
-    result = run("bash", "-c", script("docs/input.md", "docs/statistical.md"), cwd=folder)
+    result = run("bash", "-c", script("docs/input.md", "docs/systems.md"), cwd=folder)
     assert "Joan" in result.stdout
 
 
-@pytest.mark.parametrize("name", ["README.md", "docs/api.md"])
+@pytest.mark.parametrize("name", ["README.md", "docs/api.md", "docs/wording.md"])
 def test_python_examples(name):
     examples = blocks(ROOT / name, "python")
     assert examples
@@ -78,9 +101,23 @@ def test_python_examples(name):
         exec(example, {})
 
 
+def test_the_readme_lists_every_page():
+    listed = re.findall(r"^\| \[.*?\]\(docs/(.*?)\)", text_of(ROOT / "README.md"), re.MULTILINE)
+    assert sorted(listed) == sorted(page.name for page in ROOT.glob("docs/*.md"))
+
+
+def test_the_readmes_scores_are_those_of_the_results():
+    score = re.compile(r"(?<=[| *])\d+\.\d+(?=[* ]+\|)")
+    shown = score.findall(text_of(ROOT / "README.md", "Built-in models"))
+    sections = ("The built-in models", "The parser and the check of relations")
+    results = "".join(text_of(ROOT / "docs/results.md", each) for each in sections)
+    assert shown
+    assert set(shown) <= set(score.findall(results))
+
+
 def test_the_example_encoder_fits_a_decoder():
     names, model = {}, build("small")
-    exec(*blocks(ROOT / "docs/contributing.md", "python"), names)
+    exec(*blocks(ROOT / "docs/architecture.md", "python"), names)
     sample = batch(model, PAIRS)
     model.encoder = names["LabelEncoder"](model.dictionary, model.encoder.embedding)
     scores, _ = model(**sample["net_input"])
