@@ -17,7 +17,7 @@ _USUAL_ROWS = 256  # oneDNN lays a matrix out for a shape of input; without one,
 def is_fast() -> bool:
     """Tell whether this CPU has oneDNN's integer products, which need AVX2."""
     has_vectors = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    return has_vectors and torch.backends.mkldnn.is_available()  # type: ignore[no-untyped-call]
+    return has_vectors and torch.backends.mkldnn.is_available()
 
 
 @cache

@@ -48,7 +48,7 @@ class T5FeedForward(nn.Module):
         super().__init__()
         for name in ("wi", "wi_0", "wi_1", "act", "wo"):
             setattr(self, name, getattr(theirs, name, None))
-        if type(self.act).__name__ == "NewGELUActivation":  # the same function, in one pass
+        if type(theirs.act).__name__ == "NewGELUActivation":  # the same function, in one pass
             self.act = nn.GELU(approximate="tanh")
 
     def forward(self: Any, inputs: Tensor) -> Tensor:

@@ -34,7 +34,7 @@ class LowRank(nn.Module):
         weight = self.frozen.weight.addmm(self.up.detach().T, self.down.detach(), alpha=_GAIN)
         layer.weight = nn.Parameter(weight, requires_grad=False)
         bias = self.frozen.bias
-        layer.bias = None if bias is None else nn.Parameter(bias, requires_grad=False)  # type: ignore[assignment]
+        layer.bias = None if bias is None else nn.Parameter(bias, requires_grad=False)
         return layer
 
 
