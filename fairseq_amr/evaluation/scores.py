@@ -50,7 +50,7 @@ class Coverage(_Ratio):
 
     def __init__(self) -> None:
         super().__init__()
-        self.method = {"rules": "2"}  # to be raised whenever the matching changes
+        self.method = {"rules": "3"}  # to be raised whenever the matching changes
 
     @staticmethod
     def references(graphs: Sequence[Graph]) -> list[list[str]]:

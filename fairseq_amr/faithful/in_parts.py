@@ -16,16 +16,18 @@ from fairseq_amr.graph.hints import hints_of
 Result = TypeVar("Result")
 
 # A faithful search parts a graph at once from these sizes on. They were chosen on dev.
-_MANY_CLAUSES, _MANY_ITEMS, _MANY_NODES = 4, 9, 60
+MANY_CLAUSES, _MANY_ITEMS, _MANY_NODES = 4, 9, 60
 _ITEMS_IN_A_PART = 4
 
 
-def plan(graph: Traced, fits: Callable[[Graph], bool], *, freely: bool) -> list[Traced]:
+def plan(
+    graph: Traced, fits: Callable[[Graph], bool], *, freely: bool, many_clauses: int = MANY_CLAUSES
+) -> list[Traced]:
     """Part a graph until each part fits, and if `freely`, until each is of a comfortable size."""
     done, pending = [], [graph]
     while pending:
         part = pending.pop()
-        pieces = _where_large(part.graph) if freely else []
+        pieces = _where_large(part.graph, many_clauses) if freely else []
         if not (pieces or fits(part.graph)):
             pieces = parts.at_sentences(part.graph) or _anywhere(part.graph)
             if not pieces:
@@ -44,11 +46,11 @@ def size_of(graph: Graph) -> int:
     return len(graph.nodes) - len(hints_of(graph))
 
 
-def _where_large(graph: Graph) -> list[Traced]:
+def _where_large(graph: Graph, many_clauses: int) -> list[Traced]:
     is_large = size_of(graph) >= _MANY_NODES
     return (
         parts.at_sentences(graph)
-        or parts.at_conjunction(graph, fewest=2 if is_large else _MANY_CLAUSES)
+        or parts.at_conjunction(graph, fewest=2 if is_large else many_clauses)
         or parts.at_list(graph, fewest=_MANY_ITEMS, size=_ITEMS_IN_A_PART)
         or (_anywhere(graph) if size_of(graph) >= 2 * _MANY_NODES else [])
     )

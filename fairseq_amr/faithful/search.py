@@ -34,7 +34,8 @@ class SentenceSearch:
 
     def plan(self, graph: Traced) -> list[Traced]:
         """Make the parts that a graph is said in. Raises InputError if one cannot fit the model."""
-        return plan(graph, self._system.fits, freely=self._request.faithful)
+        system, freely = self._system, self._request.faithful
+        return plan(graph, system.fits, freely=freely, many_clauses=system.many_clauses)
 
     def __call__(self, plans: Sequence[list[Traced]]) -> Iterator[tuple[int, list[Wording]]]:
         """Yield each graph's index with its wordings, best first, as soon as it is done.

@@ -7,6 +7,7 @@ from random import Random
 from typing import Any, ClassVar, NamedTuple
 
 from fairseq_amr.faithful.faults import Faults, Judge
+from fairseq_amr.faithful.in_parts import MANY_CLAUSES
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding.report import Report
@@ -57,6 +58,7 @@ class System(ABC):
     attempts: ClassVar[Sequence[Attempt]]  # of a faithful search, while a sentence has faults
     canonical: bool  # it was trained on canonical graphs, or is meant to get them
     full_stop = "."
+    many_clauses = MANY_CLAUSES  # from so many on, each clause gets a sentence of its own
 
     @abstractmethod
     def propose(

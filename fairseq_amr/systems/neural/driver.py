@@ -10,6 +10,7 @@ from torch import Tensor
 
 from fairseq_amr.corpus.penman_entries import single_entry
 from fairseq_amr.errors import AmrError
+from fairseq_amr.faithful.in_parts import MANY_CLAUSES
 from fairseq_amr.faithful.rewording import reworded
 from fairseq_amr.faithful.system import Proposal
 from fairseq_amr.graph.draft import Traced
@@ -41,6 +42,7 @@ class Driver(ABC):
     needs_links: ClassVar[bool] = False  # whether it learns from alignments
     parses: ClassVar[bool] = False  # whether it reads sentences and says graphs
     unsupported: ClassVar[tuple[str, ...]] = ()  # of fairseq's flags for a search
+    many_clauses = MANY_CLAUSES
     usual_limit: tuple[float, float]  # a and b of `a * nodes + b` steps
 
     def __init__(self, networks: Sequence[Any]) -> None:

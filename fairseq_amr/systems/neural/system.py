@@ -33,7 +33,7 @@ class NeuralSystem(System):
     ) -> None:
         self.driver, self._options, self._device, self._engine = driver, options, device, engine
         self._settings = driver.dictionary.settings
-        self.canonical = self._settings.canonical
+        self.canonical, self.many_clauses = self._settings.canonical, driver.many_clauses
         self.full_stop = " ." if self._settings.lowercase else "."
 
     @classmethod

@@ -17,6 +17,8 @@ from fairseq_amr.systems.pretrained.batch import MOST_TOKENS
 from fairseq_amr.systems.pretrained.guide import SubwordGuide
 from fairseq_amr.systems.pretrained.pairs import SubwordPairs
 
+_MANY_OUTLINED_CLAUSES = 7  # a model that has read long sentences says several well in one
+
 
 class PretrainedDriver(Driver):
     usual_limit = (2, 30)  # subwords said, by subwords and roles read
@@ -29,6 +31,8 @@ class PretrainedDriver(Driver):
             raise AmrError("these models have different linearizations, so they form no ensemble")
         self.vocabulary = networks[0].subwords
         self._linearization: str = networks[0].config.linearization
+        if self._linearization == "outline":
+            self.many_clauses = _MANY_OUTLINED_CLAUSES
 
     def pairs(self, split: Split) -> SubwordPairs:
         return SubwordPairs(split, self.dictionary, self.vocabulary, self._linearization)
