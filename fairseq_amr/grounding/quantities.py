@@ -24,6 +24,7 @@ _AROUND_A_NUMBER = frozenset(
 _RANGE = frozenset({"to", "-", "–", "and", "or", ",", "through"})
 _CLOSERS = frozenset({",", ";", ".", ")", "and", ""})
 _TAGS = frozenset({"(", ":", "x", "×", "-", "–"})  # between a noun and its count
+_COPULAS = frozenset({"is", "are", "was", "were", "be", "been"})
 _OF_A_NOUN = re.compile(r":(ARG|op)[0-9]+|:unit")
 _REACH = 4  # words from a numeral to its noun
 
@@ -176,6 +177,7 @@ class Quantities:
         before = self._evidence.owners.get(span.start - 2, ())
         is_tagged = words[span.start - 1] in _TAGS
         has_no_noun &= words[span.start] != "half"  # "a pear and a half"
+        has_no_noun &= words[span.start - 1] not in _COPULAS  # "and the guests were five"
         return has_no_noun and not (is_tagged and noun in before)
 
     def _is_noun(self, node: int) -> bool:

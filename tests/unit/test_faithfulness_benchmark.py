@@ -27,7 +27,7 @@ class Parrot:
 
 @pytest.fixture
 def run(tmp_path, monkeypatch, capsys):
-    monkeypatch.setattr(fairseq_amr, "load", lambda name: Parrot())
+    monkeypatch.setattr(fairseq_amr, "load", lambda name, verify: Parrot())
     (tmp_path / "valid").mkdir()
     sound = f"# ::snt Ada does not sing.\n{GRAPH}\n\n"
     (tmp_path / "valid/wiser.amr").write_text(sound + "# ::snt Broken.\n(b / \n\n" + sound)

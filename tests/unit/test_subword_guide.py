@@ -24,7 +24,7 @@ def gains(base, text, graph=NAMED):
     """What the guide adds to the score of each subword of the text, and of its end."""
     model = build(base)
     (example,) = batch(model, [(graph, "")])["examples"]
-    guide = SubwordGuide(model.subwords, DICTIONARY, WEIGHTS, [example.graph], [example.stand_ins])
+    guide = SubwordGuide(model.subwords, DICTIONARY, WEIGHTS, [example])
     ids = [EOS, *model.subwords.encode(text, example.stand_ins), EOS]
     found = []
     for length in range(1, len(ids)):

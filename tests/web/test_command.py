@@ -79,7 +79,7 @@ def test_a_busy_server_stops_quietly_and_tells_its_clients(number, tmp_path, mon
 
 def test_with_no_model_it_serves_the_default(monkeypatch):
     default = Reciter()
-    monkeypatch.setattr(served, "load", lambda *, device: default)
+    monkeypatch.setattr(served, "load", lambda *, device, verify: default)
     assert served.load_models([], None) == {"default": default}
 
 
