@@ -39,6 +39,7 @@ _MULTIPLES = {
     "many": ("many {}",),
     "couple": ("a couple of {}", "couple of {}"),
 }
+_FROM_NOW = {"before": ("{} ago",), "after": ("in {}", "{} from now")}
 _VERBATIM = ("url-entity", "phone-number-entity", "email-address-entity", "string-entity")
 _AROUND_A_COUNT = frozenset({*_RANGES, *_NEAR, "and", "or", "over", "under", "roughly"})
 # The numbers that the training sentences mostly write out before a unit.
@@ -195,8 +196,21 @@ class _Reader:
             return self._verbatim(node)
         if concept in _RANGES:
             return self._range(node)
+        if concept in _FROM_NOW:
+            return self._from_now(node)
         measure = self._measure(node)
         return _worded(measure) if measure else ()
+
+    def _from_now(self, node: int) -> Wordings:
+        ends, spans = self._take(self.items(node)), self._take([self.branches(node).get(":quant")])
+        is_a_time = [edge.role for edge in self.incoming[node]] == [":time"]
+        if not (is_a_time and spans and list(map(self._label, ends)) == ["now"]):
+            return ()
+        measure = self._measure(spans[0])
+        lengths = _worded(measure) if measure and measure.concept == "temporal-quantity" else ()
+        return tuple(
+            frame.format(each) for frame in _FROM_NOW[self._label(node)] for each in lengths
+        )
 
     def _verbatim(self, node: int) -> Wordings:
         edge = self.branches(node).get(":value")

@@ -16,6 +16,11 @@ def country(name):
     return f'(c / country :name (n / name :op1 "{name}"))'
 
 
+def from_now(way, start="now"):
+    span = "(t / temporal-quantity :quant 2 :unit (d / day))"
+    return f"(p / pay-01 :time (w / {way} :op1 (n / {start}) :quant {span}))"
+
+
 @pytest.mark.parametrize(
     ("graph", "text"),
     [
@@ -39,6 +44,9 @@ def country(name):
         (f"(w / wine :mod {country('France')})", "wine ( kind: French)"),
         ("(r / rise-01 :extent (p / percentage-entity :value 2))", "rise ( extent: 2 percent)"),
         ('(d / date-entity :time "16:00" :mod (s / sharp))', "4 p.m. ( kind: sharp)"),
+        (from_now("after"), "pay ( when: in two days)"),
+        (from_now("before"), "pay ( when: two days ago)"),
+        (from_now("before", "noon"), "pay ( when: before ( noon amount: two days))"),
         ("(w / wash-01 :ARG0 (c / cat) :ARG1 c)", "wash ( agent: cat object: same cat)"),
         (
             "(s / see-01 :ARG0 (c / cat) :ARG1 (d / cat :poss c))",
