@@ -15,6 +15,7 @@ from fairseq_amr.cli._common import (
     report,
     whole_number,
 )
+from fairseq_amr.corpus.entry import missing_sentence
 from fairseq_amr.corpus.fields import Fields
 from fairseq_amr.corpus.files import STANDARD_INPUT, read_lines, source_name
 from fairseq_amr.corpus.reader import read_entries
@@ -75,7 +76,7 @@ def _score(parser: StoredParser, file: str, fields: Fields) -> dict[str, float]:
     entries = list(read_entries(file, fields=fields))
     for entry in entries:
         if not entry.sentences:
-            raise InputError("the graph has no ::snt sentence to parse", entry.source, entry.line)
+            raise InputError(missing_sentence(entry, "to parse"), entry.source, entry.line)
     parses = parser.parse(entry.sentences[0] for entry in entries)
     found = smatch_of(zip((p.graph for p in parses), (e.graph for e in entries), strict=True))
     return {name: round(value, 3) for name, value in found._asdict().items()}

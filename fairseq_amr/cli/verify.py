@@ -16,7 +16,7 @@ from fairseq_amr.cli._common import (
     report,
     report_warnings,
 )
-from fairseq_amr.corpus.entry import Entry
+from fairseq_amr.corpus.entry import Entry, missing_sentence
 from fairseq_amr.corpus.files import STANDARD_INPUT, source_name
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import InputError, locate
@@ -34,7 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "judge these sentences, one for each graph: lines, or any format of generate"
     add("--hyp", metavar="FILE", help=f"{about} (default: each entry's own)")
     add("--json", action="store_true", help="print one report a line")
-    add("--parser", metavar="M", help="your own biaffine_parser (default: the built-in one)")
+    about = "your own biaffine_parser (default: the built-in one)"
+    add("--parser", dest="parser_model", metavar="M", help=about)
     add("--device", help=DEVICE_HELP)
     add_field_arguments(parser)
 
@@ -63,7 +64,7 @@ def _pairs(args: argparse.Namespace) -> list[tuple[Entry, str]]:
     for entry in entries:
         report_warnings(entry)
         if not (args.hyp or entry.sentences):
-            cause = "the graph has no sentence to judge; give it one, or use --hyp"
+            cause = missing_sentence(entry, "to judge, and there is no --hyp")
             raise InputError(cause, entry.source, entry.line)
     if not args.hyp:
         return [(entry, entry.sentences[0]) for entry in entries]
@@ -77,7 +78,7 @@ def _pairs(args: argparse.Namespace) -> list[tuple[Entry, str]]:
 
 
 def _reports(pairs: list[tuple[Entry, str]], args: argparse.Namespace) -> Iterator[Report]:
-    parser = load_parser(args.parser, device=args.device)
+    parser = load_parser(args.parser_model, device=args.device)
     from fairseq_amr.verification.relations import RelationCheck
     from fairseq_amr.verification.reports import reports_on
 

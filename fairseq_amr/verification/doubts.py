@@ -1,40 +1,43 @@
-"""Which weighed edges are doubted, and how a doubt is put to the user."""
+"""Which challenged edges are doubted, and how a doubt is put to the user."""
 
 from collections.abc import Sequence
 
 from fairseq_amr.graph.graph import Edge, Graph
 from fairseq_amr.graph.roles import ARGUMENT, NUMBERED_ROLE, in_numeric_order, uninverted
 from fairseq_amr.grounding.report import Doubt
-from fairseq_amr.verification.weighing import Weighed
+from fairseq_amr.verification.weighing import Challenge
 
-_THRESHOLDS = {"argument": 6.0, "negation": 4.0, "other": 9.0}
-_CLEAR = -10.0  # the suspicion of a graph with nothing to doubt
+# The margin in nats that a rival of each kind needs, against an argument, a negation and any other
+# edge. They were chosen with `benchmarks/verification.py` on the dev sets, for the built-in parser.
+_THRESHOLDS = {
+    "exchange": (3.5, 9.0, 9.0),
+    "filler": (9.0, 9.0, 11.0),
+    "head": (8.0, 1.0, 6.0),
+    "role": (13.0, 12.0, 18.0),
+    "direction": (9.0, 12.0, 18.0),
+}
 _MOST_SHOWN = 3  # items of a list
 
 
-def suspicion_of(graph: Graph, weighed: Sequence[Weighed]) -> float:
-    return max([_CLEAR, *(_excess(graph, each)[0] for each in weighed)])
+def suspicion_of(challenges: Sequence[Challenge]) -> float:
+    """Tell how far the strongest challenge is past its threshold, or how far short of it."""
+    return max(map(_excess, challenges), default=-max(map(max, _THRESHOLDS.values())))
 
 
-def doubts_of(graph: Graph, weighed: Sequence[Weighed]) -> list[Doubt]:
-    """List the edges that are past their thresholds, the worst first."""
-    judged = sorted(((*_excess(graph, each), each.edge) for each in weighed), reverse=True)
-    edges = [(_as_numbered(graph, edge), rival) for excess, rival, edge in judged if excess > 0]
-    return [Doubt(*edge, _message(graph, edge, rival)) for edge, rival in edges]
+def doubts_of(graph: Graph, challenges: Sequence[Challenge]) -> list[Doubt]:
+    """List the edges that lose a challenge, the worst first."""
+    doubts: dict[Edge, Doubt] = {}
+    lost = (each for each in challenges if _excess(each) > 0)
+    for each in sorted(lost, key=lambda each: (-_excess(each), each.edge.role)):
+        edge = _as_numbered(graph, each.edge)
+        doubts.setdefault(edge, Doubt(*edge, _message(graph, edge, each.rival)))
+    return list(doubts.values())
 
 
-def _excess(graph: Graph, weighed: Weighed) -> tuple[float, Edge]:
-    """Give the margin by which the edge loses, less its threshold, and the rival that wins."""
-    edge, score, rivals = weighed
-    rival, best = max(rivals, key=lambda each: each[1])
-    kind = (
-        "argument"
-        if ARGUMENT.fullmatch(edge.role)
-        else "negation"
-        if edge.role == ":polarity"
-        else "other"
-    )
-    return best - score - _THRESHOLDS[kind], rival
+def _excess(challenge: Challenge) -> float:
+    role = challenge.edge.role
+    column = 0 if ARGUMENT.fullmatch(role) else 1 if role == ":polarity" else 2
+    return challenge.margin - _THRESHOLDS[challenge.kind][column]
 
 
 def _as_numbered(graph: Graph, edge: Edge) -> Edge:

@@ -10,12 +10,15 @@ from itertools import combinations
 
 from fairseq_amr.alignment.anchors import node_words
 from fairseq_amr.alignment.links import Link
+from fairseq_amr.english.negation import negated_base
 from fairseq_amr.graph.graph import Edge, Graph, Node
 from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.graph.roles import ARGUMENT
 from fairseq_amr.systems.parser.biaffine.pairs import Placed
 
 _MOST_ROUNDS = 4
+_SAME_START = 3  # letters
+_NEGATIVE_PRONOUNS = ("nobody", "nothing", "nowhere", "none")
 
 
 def place(
@@ -39,6 +42,9 @@ def place(
             matched[node] = number
     links = [Link(node, own[number].word) for node, number in matched.items() if node not in named]
     places, labels = node_words(graph, words, links), list(graph.nodes)
+    for head, role, value in edges:
+        if role == ":polarity" and _negates_itself(words[places[head]].lower(), labels[head]):
+            places[value] = places[head]
     for node in {edge.source for edge in edges if ARGUMENT.fullmatch(edge.role)} & matched.keys():
         if without_sense(labels[node]) == labels[node].label:  # the graph has no senses
             labels[node] = own[matched[node]].node
@@ -70,6 +76,15 @@ def best_seats(
         if seats == before:
             break
     return seats
+
+
+def _negates_itself(word: str, concept: Node) -> bool:
+    """
+    >>> [_negates_itself(word, Node("form-01")) for word in ("unformed", "formless", "formed")]
+    [True, True, False]
+    """
+    base = negated_base(word) or ""
+    return word in _NEGATIVE_PRONOUNS or base[:_SAME_START] == concept.label[:_SAME_START]
 
 
 def _kind(node: Node) -> tuple[str, bool]:

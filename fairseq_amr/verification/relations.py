@@ -4,8 +4,8 @@ The parser is given the graph's nodes but none of its edges, and scores every po
 sentence alone. So the graph cannot talk it round.
 """
 
-from collections.abc import Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from fairseq_amr.errors import ModelError
 from fairseq_amr.faithful.pausing import give_way
@@ -19,7 +19,9 @@ from fairseq_amr.systems.parser.biaffine.reading import Reading
 from fairseq_amr.systems.parser.parsing import StoredParser
 from fairseq_amr.verification.doubts import doubts_of, suspicion_of
 from fairseq_amr.verification.placing import place
-from fairseq_amr.verification.weighing import Weighed, weigh
+from fairseq_amr.verification.weighing import Challenge, challenges
+
+_T = TypeVar("_T")
 
 MOST_NODES = 200
 _WORDS_IN_A_BATCH = 1_000
@@ -44,19 +46,19 @@ class RelationCheck:
         """
         stated = [_stated(graph) for graph in graphs]
         verdicts: list[Verdict | None] = [None] * len(graphs)
-        for index, weighed in self.weighed([each.graph for each in stated], sentences):
+        for index, found in self.challenged([each.graph for each in stated], sentences):
             graph, origins = stated[index]
             doubted = (
                 each._replace(source=origins[each.source], target=origins[each.target])
-                for each in doubts_of(graph, weighed)
+                for each in doubts_of(graph, found)
             )
-            verdicts[index] = Verdict(tuple(doubted), suspicion_of(graph, weighed))
+            verdicts[index] = Verdict(tuple(doubted), suspicion_of(found))
         return verdicts
 
-    def weighed(
+    def challenged(
         self, graphs: Sequence[Graph], sentences: Sequence[str]
-    ) -> Iterator[tuple[int, list[Weighed]]]:
-        """Yield the index of each pair that is not too large, with its edges weighed."""
+    ) -> Iterator[tuple[int, list[Challenge]]]:
+        """Yield the index of each pair that is not too large, with the challenges to its edges."""
         asked: dict[str, list[int]] = {}
         for index, (graph, sentence) in enumerate(zip(graphs, sentences, strict=True)):
             if len(graph.nodes) <= MOST_NODES:
@@ -72,7 +74,7 @@ class RelationCheck:
 
     def _of_batch(
         self, sentences: list[Sentence], pairs: list[tuple[int, int]], graphs: Sequence[Graph]
-    ) -> Iterator[tuple[int, list[Weighed]]]:
+    ) -> Iterator[tuple[int, list[Challenge]]]:
         """`pairs` has the row of a sentence and the index of a graph."""
         network = self._network
         reading = Reading(network, sentences, sentence_batch(sentences, self._device))
@@ -92,7 +94,7 @@ class RelationCheck:
             for index, forward, scores in zip(
                 indices, edges, reading.edges(nodes, rows), strict=True
             ):
-                yield index, weigh(forward, scores, network.roles)
+                yield index, list(challenges(forward, scores, network.roles))
 
     def _forward_edges(self, graph: Graph) -> list[Edge]:
         edges = (edge for edge in graph.edges if edge.source != edge.target)
@@ -106,9 +108,9 @@ def _stated(graph: Graph) -> Traced:
     return Traced.renumbered(*Graph.renumbered(graph.nodes, edges))
 
 
-def _groups(items: Sequence[Any], size: Any, budget: int) -> Iterator[list[Any]]:
+def _groups(items: Sequence[_T], size: Callable[[_T], int], budget: int) -> Iterator[list[_T]]:
     """Group items of growing size, so that a group's number times its largest is in budget."""
-    group: list[Any] = []
+    group: list[_T] = []
     for item in items:
         if group and (len(group) + 1) * size(item) > budget:
             yield group

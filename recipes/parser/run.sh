@@ -2,13 +2,13 @@
 # The built-in parser, from the general corpus and the open gold. Run it again to resume.
 #   bash recipes/parser/run.sh [FLAGS FOR fairseq-train]
 #   AMR_WORK     where everything is written (work/parser)
-#   AMR_UPDATES  the updates over which the rate decays to 0 (9000; an epoch has about 750)
+#   AMR_UPDATES  the updates over which the rate decays to 0 (3864, which is six epochs)
 #   AMR_START    a parser to go on from, such as `parser` for the built-in one
 #   AMR_STATES   the file for the base model's states, 1 GB, which stages can share
 source "$(dirname "$0")/../environment.sh"
 
 work=${AMR_WORK:-$ROOT/work/parser}
-updates=${AMR_UPDATES:-9000}
+updates=${AMR_UPDATES:-3864}
 plugin=(--user-dir "$(fairseq-amr user-dir)" --task amr_graph)
 # glibc would hand each large tensor back to the kernel, and fault it in again a step later.
 export MALLOC_MMAP_THRESHOLD_=1073741824 MALLOC_TRIM_THRESHOLD_=1073741824

@@ -1,3 +1,4 @@
+import re
 from itertools import product
 
 import numpy as np
@@ -97,7 +98,11 @@ def test_an_untrained_parser_writes_a_valid_graph_for_any_text(untrained, text):
     written = parsed.penman().partition("\n")[2]
     assert len(penman.decode(written).instances()) >= 1
     assert graph_of(written) == parsed.graph
-    assert not [each for each in lint(parsed.graph, []) if "PropBank" in each or "twice" in each]
+    assert not [
+        each
+        for each in lint(parsed.graph, [])
+        if re.search("PropBank|:ARG. twice|sense|it takes", each)
+    ]
 
 
 def test_a_pair_has_the_same_loss_alone_as_in_a_padded_batch(base):

@@ -59,7 +59,8 @@ class StoredParser:
                 yield Parsed(sentence, graph, limited, driver.indents)
 
     def _best(self, sentences: list[str]) -> list[Any]:
-        driver, found = self._driver, {}
+        driver = self._driver
+        found: dict[int, Any] = {}
         pairs = driver.inputs([driver.source(sentence) for sentence in sentences])
         for indices in pairs.batches(driver.words_in_a_batch(self._options)):
             give_way()

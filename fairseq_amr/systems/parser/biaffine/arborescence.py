@@ -28,7 +28,8 @@ def best_parents(scores: Scores) -> list[int]:
 
 def _solved(weights: Scores) -> NDArray[np.intp]:
     parents = weights.argmax(1)
-    if not (cycle := _cycle(parents.tolist())):
+    cycle = np.array(_cycle(parents.tolist()), dtype=np.intp)
+    if not cycle.size:
         return parents
     rest = np.delete(np.arange(len(weights)), cycle)
     leaving = weights[np.ix_(rest, cycle)]

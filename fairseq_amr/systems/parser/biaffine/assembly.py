@@ -5,27 +5,30 @@ roles, surest first, such that no predicate has an argument twice, or one that P
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from fairseq_amr.english.word_tables import arguments_of
 from fairseq_amr.graph.canonical import in_fixed_order
 from fairseq_amr.graph.graph import Edge, Graph, Node
+from fairseq_amr.graph.line import ROLE
 from fairseq_amr.graph.normalize import without_sense
 from fairseq_amr.graph.roles import ARGUMENT, NUMBERED_ROLE, inverted, uninverted
 from fairseq_amr.graph.values import with_legal_values
 from fairseq_amr.systems.parser.biaffine.arborescence import best_parents
 from fairseq_amr.systems.parser.biaffine.reading import EdgeScores
 
-_LEAST_FOR_REENTRANCY = np.log(0.4)  # chosen on the dev sets
+_LEAST_FOR_REENTRANCY = np.log(0.5)
 _SINGLE = (":name", ":polarity", ":mode", ":polite", ":unit", ":value", ":day", ":month", ":year")
 _MOST_SENSES = 100
 
 
-def assemble(scores: EdgeScores, roles: Sequence[str]) -> tuple[Graph, float]:
-    """Give the graph, and the mean log-probability of its tree. `roles[0]` is the unknown one."""
-    nodes = [each.node for each in scores.nodes]
+def assemble(
+    scores: EdgeScores, roles: Sequence[str], *, propbank_only: bool
+) -> tuple[Graph, float]:
+    """Give the graph, and the mean log-probability of its tree."""
+    nodes = [in_propbank(each.node) if propbank_only else each.node for each in scores.nodes]
     parents = best_parents(scores.parents + scores.joined * (1 - np.eye(len(nodes))))
     tree = [(parent, child) for child, parent in enumerate(parents) if parent != child]
     further = [
@@ -34,7 +37,11 @@ def assemble(scores: EdgeScores, roles: Sequence[str]) -> tuple[Graph, float]:
         if parents[one] != other and parents[other] != one
         if not (nodes[one].constant or nodes[other].constant)
     ]
-    edges = _numbered(_with_roles(scores, roles, tree, further))
+
+    def fits(edge: Edge) -> bool:
+        return _may_have(nodes[edge.source], edge.role, propbank_only=propbank_only)
+
+    edges = _numbered(_with_roles(scores, roles, fits, tree, further))
     # A node has the same value only once.
     distinct = {
         (*e[:2], nodes[e.target] if nodes[e.target].constant else e.target): e for e in edges
@@ -68,9 +75,19 @@ def in_propbank(node: Node) -> Node:
     return Node(next((each for each in rolesets if arguments_of(each) is not None), lemma))
 
 
+def _may_have(node: Node, role: str, *, propbank_only: bool) -> bool:
+    if node.constant or role == ROLE or uninverted(role):
+        return False
+    if not ARGUMENT.fullmatch(role):
+        return True
+    arguments = arguments_of(node.label)
+    return not propbank_only if arguments is None else role in arguments
+
+
 def _with_roles(
     scores: EdgeScores,
     roles: Sequence[str],
+    fits: Callable[[Edge], bool],
     tree: list[tuple[int, int]],
     further: list[tuple[int, int]],
 ) -> list[Edge]:
@@ -78,11 +95,7 @@ def _with_roles(
     taken: set[tuple[int, str]] = set()
 
     def is_allowed(edge: Edge) -> bool:
-        node = scores.nodes[edge.source].node
-        if node.constant or edge.role == roles[0] or uninverted(edge.role) or edge[:2] in taken:
-            return False
-        arguments = arguments_of(node.label) if ARGUMENT.fullmatch(edge.role) else None
-        return arguments is None or edge.role in arguments
+        return fits(edge) and edge[:2] not in taken
 
     def chances(pair: tuple[int, int]) -> np.ndarray:
         return scores.joined[pair] + np.concatenate([scores.roles[pair], scores.roles[pair[::-1]]])

@@ -1,13 +1,12 @@
 """The biaffine parser reads the sentences of binarized pairs, and says their graphs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
 from fairseq_amr.nn.constraints import SearchOptions
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.neural.pairs import Split
-from fairseq_amr.systems.parser.biaffine.assembly import assemble, in_propbank
+from fairseq_amr.systems.parser.biaffine.assembly import assemble
 from fairseq_amr.systems.parser.biaffine.pairs import ABSENT, BiaffinePairs
 from fairseq_amr.systems.parser.biaffine.reading import Reading
 from fairseq_amr.systems.parser.biaffine.words import as_prepared
@@ -46,8 +45,8 @@ class BiaffineDriver(SentenceDriver):
         network, sentences = self.networks[0], [each.sentence for each in batch.examples]
         reading, found = Reading(network, sentences, batch.source), []
         for scores, sentence in zip(reading.edges(reading.nodes()), sentences, strict=True):
-            if network.config.propbank_only:
-                nodes = [each._replace(node=in_propbank(each.node)) for each in scores.nodes]
-                scores = replace(scores, nodes=nodes)
-            found.append(iter([self._parsed(*assemble(scores, network.roles), sentence.is_cut)]))
+            graph, score = assemble(
+                scores, network.roles, propbank_only=network.config.propbank_only
+            )
+            found.append(iter([self._parsed(graph, score, sentence.is_cut)]))
         return found

@@ -41,11 +41,12 @@ class NodeLayer(nn.Module):
         )
 
     def forward(self, states: Tensor, distances: Tensor, present: Tensor) -> Tensor:
-        # Each is (batch, heads, nodes, dim / heads).
+        # (3, batch, heads, nodes, dim / heads)
         heads = self.attending(states).unflatten(2, (3, _HEADS, -1)).permute(2, 0, 3, 1, 4)
+        queries, keys, values = heads.unbind(0)
         bias = self.by_distance(distances).permute(0, 3, 1, 2)
         bias = bias.masked_fill(~present[:, None, None], -torch.inf)
-        mixed = F.scaled_dot_product_attention(*heads.unbind(0), attn_mask=bias)  # type: ignore[call-arg]
+        mixed = F.scaled_dot_product_attention(queries, keys, values, attn_mask=bias)
         states = states + self.attended(mixed.transpose(1, 2).flatten(2))
         return states + self.feed_forward(states)
 

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
 import torch
+from numpy.typing import NDArray
 from torch import Tensor
 
 from fairseq_amr.alignment.anchors import node_words
@@ -52,7 +53,7 @@ class Sentence:
     tokens: list[Token]
     subwords: Table
     words: Table
-    offers: Table
+    offers: NDArray[Any]  # in 32 bits, since training keeps it and it is the largest
     offered: list[Placed]  # for each row of `offers`
     is_cut: bool
 

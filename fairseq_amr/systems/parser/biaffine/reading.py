@@ -14,7 +14,6 @@ from fairseq_amr.systems.parser.biaffine.nodes import END
 from fairseq_amr.systems.parser.biaffine.pairs import ABSENT, Placed, Sentence, SentenceBatch
 
 _MOST_NODES_OF_A_WORD = 6
-_RELUCTANCE = 0.0  # to end a word, in nats; chosen on the dev sets
 
 
 @dataclass(frozen=True)
@@ -46,9 +45,7 @@ class Reading:
         said = states.new_zeros(*going.shape, network.config.encoder_embed_dim)
         found: list[list[Placed]] = [[] for _ in self._sentences]
         for _ in range(_MOST_NODES_OF_A_WORD):
-            scores = tagger(states, words, said, offers)
-            scores[..., END] -= _RELUCTANCE
-            chances = scores.exp()
+            chances = tagger(states, words, said, offers).exp()
             # A label that is both offered and generated has the two chances together.
             offered = chances[..., len(generated) :] * (twins != END)[:, None]
             choices = chances.scatter_add(2, twins[:, None].expand_as(offered), offered).argmax(2)
