@@ -1,6 +1,7 @@
 """What the subcommands share."""
 
 import argparse
+import os
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import AbstractContextManager, nullcontext
@@ -10,6 +11,7 @@ from typing import IO
 from fairseq_amr.corpus.entry import Entry
 from fairseq_amr.corpus.fields import Fields
 from fairseq_amr.corpus.files import STANDARD_INPUT, write_text
+from fairseq_amr.corpus.reader import files_of
 
 BAD_INPUT = 1
 FILES_HELP = "PENMAN, UMR, CSV, TSV, Parquet, JSON or MRP files; folders of them; or -"
@@ -54,6 +56,17 @@ def add_field_arguments(parser: argparse.ArgumentParser) -> None:
 
 def fields_of(args: argparse.Namespace) -> Fields:
     return Fields(graph=args.graph_field, sentence=args.sentence_field)
+
+
+def check_output(args: argparse.Namespace) -> None:
+    """No format keeps all of its input, so none may take that file's place."""
+    out = Path(args.out)
+    if args.out == "-" or not out.is_file():
+        return
+    for file in (each for name in args.files for each in files_of(name)):
+        source = sys.stdin.fileno() if file == STANDARD_INPUT else file
+        if os.path.exists(source) and os.path.samestat(os.stat(source), out.stat()):  # noqa: PTH110, PTH116
+            raise UsageError(f"-o {args.out} would overwrite the input; name another file")
 
 
 def check_standard_input(paths: Iterable[str | None]) -> None:

@@ -21,6 +21,7 @@ from fairseq_amr.cli._common import (
     VERIFY_HELP,
     UsageError,
     add_field_arguments,
+    check_output,
     check_standard_input,
     fields_of,
     open_output,
@@ -69,7 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     job = _job(args)
-    _check_output(args)
+    check_output(args)
     total = _check_input(args)  # before the slow start of a model
     model = load(args.model, device=args.device, verify=args.verify)
     gc.freeze()  # or each full collection, and the exit, would walk all of torch
@@ -122,17 +123,6 @@ def _job(args: argparse.Namespace) -> Job:
         raise UsageError("--nbest needs --format jsonl; the others hold one sentence a graph")
     request = Request(args.nbest, args.beam, args.batch_size, not args.plain, seed=args.seed or 0)
     return Job.checked(request, args.tense, args.paraphrases)
-
-
-def _check_output(args: argparse.Namespace) -> None:
-    """No format keeps all of its input, so none may take that file's place."""
-    out = Path(args.out)
-    if args.out == "-" or not out.is_file():
-        return
-    for file in (each for name in args.files for each in files_of(name)):
-        source = sys.stdin.fileno() if file == STANDARD_INPUT else file
-        if os.path.exists(source) and os.path.samestat(os.stat(source), out.stat()):  # noqa: PTH110, PTH116
-            raise UsageError(f"-o {args.out} would overwrite the input; name another file")
 
 
 def _check_input(args: argparse.Namespace) -> int | None:

@@ -9,6 +9,7 @@ from fairseq_amr.api import load_parser
 from fairseq_amr.cli._common import (
     DEVICE_HELP,
     add_field_arguments,
+    check_output,
     check_standard_input,
     fields_of,
     open_output,
@@ -44,6 +45,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     check_standard_input(args.files)
+    check_output(args)
     if args.score:
         smatch_package()  # before the slow start of a model
     parser = load_parser(args.model, beam=args.beam, device=args.device)

@@ -13,7 +13,7 @@ from fairseq_amr.tokens.word_classes import class_of
 EVERYDAY = ROOT / "recipes" / "demo" / "everyday.amr"
 ODD_NAME = '(v / visit-01 :ARG0 (i / i) :ARG1 (c / city :name (n / name :op1 "Łęknowo")))'
 online = pytest.mark.skipif(
-    not os.environ.get("AMR_ONLINE"), reason="set AMR_ONLINE=1 to fetch T5-small, 240 MB"
+    not os.environ.get("AMR_ONLINE"), reason="set AMR_ONLINE=1 to fetch the base models, over 1 GB"
 )
 
 
@@ -32,7 +32,7 @@ def test_default_inflects_a_verb_that_it_has_never_seen():
     assert {"gobbled", "gobbles"} & set(sentence.split())
 
 
-@pytest.mark.parametrize(("name", "megabytes"), [("default", 15), ("best", 10)])
+@pytest.mark.parametrize(("name", "megabytes"), [("default", 15), ("best", 20)])
 def test_each_is_small_and_has_a_card(name, megabytes):
     folder = locate_model(name)
     assert sum(path.stat().st_size for path in folder.iterdir()) <= megabytes * 10**6

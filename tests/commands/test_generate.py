@@ -181,3 +181,9 @@ def test_a_terminal_gets_a_progress_bar_and_ctrl_c_leaves_no_output(trained, tmp
     assert process.returncode == 130
     assert b"Traceback" not in shown + os.read(screen, 10_000)
     assert not (tmp_path / "out.txt").exists()
+
+
+def test_parse_does_not_replace_its_input_either(cli, write):
+    path = write("text.txt", "Otters nap.\n")
+    assert "would overwrite the input" in cli("parse", path, "-o", path, status=2).err
+    assert path.read_text() == "Otters nap.\n"

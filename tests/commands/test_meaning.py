@@ -20,7 +20,7 @@ ALWAYS_RIGHT = ("role order", "reification", "UMR", "document", "preposition")
 # Words cannot show these faults: the sentences have the right meaning in an odd wording.
 ONLY_ODD = ("between 40-55", "Italy food", "the nurse lay", "weekly four times")
 online = pytest.mark.skipif(
-    not os.environ.get("AMR_ONLINE"), reason="set AMR_ONLINE=1 to fetch T5-small, 240 MB"
+    not os.environ.get("AMR_ONLINE"), reason="set AMR_ONLINE=1 to fetch the base models, over 1 GB"
 )
 
 

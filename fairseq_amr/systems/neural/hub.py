@@ -50,16 +50,6 @@ def open_base(name: str, revision: str, families: Families = GENERATORS) -> Base
     return Base(model.float(), tokenizer, "" if local else folder.name)
 
 
-def is_downloaded(name: str, revision: str) -> bool:
-    """Tell whether `open_base` would find a base model's weights without the network."""
-    try:
-        from huggingface_hub import try_to_load_from_cache
-    except ImportError:
-        return False
-    found = (try_to_load_from_cache(name, f, revision=revision or None) for f in (_WEIGHTS, _INDEX))
-    return Path(name).is_dir() or any(isinstance(each, str) for each in found)
-
-
 def open_foreign(folder: Path, tokenizer_name: str) -> Base:
     """Open a generator that another program saved, with its own tokenizer or else the named one.
 
