@@ -39,6 +39,7 @@ def reading_lines(entries: Sequence[Entry], outputs: Sequence[Hypothesis]) -> It
     for entry, output in zip(entries, outputs, strict=True):
         faults = [f"unsaid {each.kind} {each.text}" for each in output.report.unsaid]
         faults += (f"added {each.kind} {each.text}" for each in output.report.added)
+        faults += (f"doubted {each.message}" for each in output.report.doubted)
         faults += ["loops"] * loops(output.sentence) + ["length limit"] * output.reached_limit
         yield f"# reference: {entry.sentences[0]}"
         yield f"# output:    {output.sentence}"

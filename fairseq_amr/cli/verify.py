@@ -18,7 +18,7 @@ from fairseq_amr.cli._common import (
 )
 from fairseq_amr.corpus.entry import Entry, missing_sentence
 from fairseq_amr.corpus.files import STANDARD_INPUT, source_name
-from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.errors import InputError, locate
 from fairseq_amr.evaluation.outputs import read_output
 from fairseq_amr.evaluation.references import References
@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     about = "judge these sentences, one for each graph: lines, or any format of generate"
     add("--hyp", metavar="FILE", help=f"{about} (default: each entry's own)")
     add("--json", action="store_true", help="print one report a line")
+    add("--keep-going", action="store_true", help="count a broken graph as failed, and go on")
     about = "your own biaffine_parser (default: the built-in one)"
     add("--parser", dest="parser_model", metavar="M", help=about)
     add("--device", help=DEVICE_HELP)
@@ -43,8 +44,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     check_standard_input([*args.files, args.hyp])
     pairs = _pairs(args)  # all are read before the slow start of a model
+    reports = _reports([(e, text) for e, text in pairs if isinstance(e, Entry)], args)
     failed = 0
-    for (entry, sentence), found in zip(pairs, _reports(pairs, args), strict=True):
+    for entry, sentence in pairs:
+        if isinstance(entry, InputError):
+            failed += 1
+            report(f"error: {entry}")
+            if args.json:
+                print(json.dumps({"faithful": False, "error": str(entry)}, ensure_ascii=False))
+            continue
+        found = next(reports)
         failed += not found.faithful
         if RELATIONS not in found.checks:
             message = "too large for the check of relations, so only its words were checked"
@@ -59,17 +68,33 @@ def run(args: argparse.Namespace) -> int:
     return _FAILED if failed else 0
 
 
-def _pairs(args: argparse.Namespace) -> list[tuple[Entry, str]]:
-    entries = list(read_entries(*args.files, fields=fields_of(args)))
-    for entry in entries:
-        report_warnings(entry)
-        if not (args.hyp or entry.sentences):
-            cause = missing_sentence(entry, "to judge, and there is no --hyp")
-            raise InputError(cause, entry.source, entry.line)
+def _entries(args: argparse.Namespace) -> Iterator[Entry | InputError]:
+    """A broken entry keeps its place, as it does in the output of `generate --keep-going`."""
+    for raw in raw_entries(args.files, fields_of(args)):
+        try:
+            entry = raw.parse()
+            if not (args.hyp or entry.sentences):
+                cause = missing_sentence(entry, "to judge, and there is no --hyp")
+                raise InputError(cause, entry.source, entry.line)
+        except InputError as error:
+            if not args.keep_going:
+                raise
+            if raw.holds_a_place or not args.hyp:
+                yield error
+            else:
+                report(f"warning: {error}")
+        else:
+            report_warnings(entry)
+            yield entry
+
+
+def _pairs(args: argparse.Namespace) -> list[tuple[Entry | InputError, str]]:
+    entries = list(_entries(args))
     if not args.hyp:
-        return [(entry, entry.sentences[0]) for entry in entries]
+        return [(each, each.sentences[0] if isinstance(each, Entry) else "") for each in entries]
     names = ", ".join(map(source_name, args.files))
-    sentences = read_output(args.hyp, References(names, [e.sentences for e in entries], entries))
+    sound = [each for each in entries if isinstance(each, Entry)]
+    sentences = read_output(args.hyp, References(names, [()] * len(entries), sound))
     for number, sentence in enumerate(sentences, 1):
         if len(sentence) > (limit := limits.MAX_SENTENCE_CHARACTERS):
             cause = f"sentence {number} is over the limit of {limit:,} characters"

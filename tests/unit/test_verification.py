@@ -88,6 +88,18 @@ def test_the_command_judges_own_sentences_or_given_ones(cli, write):
     ]
 
 
+def test_the_command_goes_on_past_the_broken_graph_that_generate_did(cli, write, tmp_path):
+    table = write("a.csv", 'amr\n(b / broken\n"(s / sleep-01 :ARG0 (c / cat))"\n')
+    said = tmp_path / "said.csv"
+    cli("generate", table, "--format", "csv", "-o", said, "--keep-going", status=1)
+    assert cli("verify", table, "--hyp", said, status=1).out == ""
+    result = cli("verify", table, "--hyp", said, "--keep-going", "--json", status=1)
+    broken, sound = map(json.loads, result.out.splitlines())
+    assert (broken["faithful"], sound["faithful"]) == (False, True)
+    assert "a.csv:2" in broken["error"]
+    assert "1 of 2 sentences pass" in result.err
+
+
 def test_the_command_refuses_what_it_cannot_pair(cli, write):
     file = write("a.amr", SUING)
     assert "a.amr:1: the graph has no" in cli("verify", file, status=1).err
