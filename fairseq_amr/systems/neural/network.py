@@ -23,6 +23,11 @@ from fairseq_amr.tokens.dictionary import UNK, GraphDictionary
 logger = logging.getLogger(__name__)
 
 
+def chosen_device(device: str | None) -> str:
+    """By default it is a GPU, if there is one."""
+    return device or ("cuda" if torch.cuda.is_available() else "cpu")
+
+
 class Network(nn.Module):
     """A subclass names its system, options and driver. It is built from `(config, dictionary)`."""
 
@@ -72,11 +77,11 @@ class Network(nn.Module):
             )
 
     def prepare_for_search(self, device: str | None = None) -> str:
-        """Go to a device, by default a GPU if there is one, and give its name."""
+        """Go to a device, and give its name."""
         for module in self.decoder.modules():
             if isinstance(module, nn.Linear):  # by columns, a few rows multiply faster on a CPU
                 module.weight.data = module.weight.data.T.contiguous().T
-        device = device or ("cuda" if torch.cuda.is_available() else "cpu")
+        device = chosen_device(device)
         try:
             self.eval().to(device)
         except (RuntimeError, AssertionError, ImportError) as error:

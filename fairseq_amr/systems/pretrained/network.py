@@ -15,7 +15,7 @@ from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.systems.neural.base_record import check_base, pinned_base, record_base
 from fairseq_amr.systems.neural.config import check_choice, one_of, option
 from fairseq_amr.systems.neural.hub import Base, open_base
-from fairseq_amr.systems.neural.network import Network
+from fairseq_amr.systems.neural.network import Network, chosen_device
 from fairseq_amr.systems.pretrained import int8
 from fairseq_amr.systems.pretrained.adapter import GRAPH_HEADS, Adapter, Messages
 from fairseq_amr.systems.pretrained.driver import PretrainedDriver
@@ -94,15 +94,9 @@ class Pretrained(Network):
     def prepare_for_search(self, device: str | None = None) -> str:
         """LoRA is merged. A model that learned it over 8-bit weights searches in 8 bits too."""
         replace_layers(self, LowRank, LowRank.merged)
-        on_cpu = (device or ("cuda" if torch.cuda.is_available() else "cpu")) == "cpu"
-        exact = self.decoder.words.weight.dtype == torch.float32
-        if (
-            self.config.tuning == "lora"
-            and self.config.int8_base
-            and on_cpu
-            and exact
-            and int8.is_fast()
-        ):
+        learned_rounded = self.config.tuning == "lora" and self.config.int8_base
+        in_32_bits = self.decoder.words.weight.dtype == torch.float32
+        if learned_rounded and in_32_bits and chosen_device(device) == "cpu" and int8.is_fast():
             replace_layers(self, nn.Linear, lambda layer: int8.Rounded(layer.weight, layer.bias))
             self.decoder.output.round()
         return super().prepare_for_search(device)
