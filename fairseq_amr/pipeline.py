@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 from fairseq_amr import __version__
-from fairseq_amr.corpus.files import write_text
+from fairseq_amr.corpus.files import blocks_of, write_text
 from fairseq_amr.errors import AmrError, InputError
 
 PLUGIN = ("--user-dir", str(Path(__file__).parent), "--task", "amr_graph")
@@ -72,9 +72,8 @@ class Steps:
             if not path.exists():
                 raise InputError("not found", str(path))
             for file in filter(Path.is_file, [path, *sorted(path.rglob("*"))]):
-                with file.open("rb") as stream:
-                    while block := stream.read(1 << 20):
-                        digest.update(block)
+                for block in blocks_of(file):
+                    digest.update(block)
                 digest.update(b"\0")
         return digest.hexdigest()
 

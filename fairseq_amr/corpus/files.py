@@ -88,6 +88,13 @@ def decoded_lines(stream: TextIO, source: str) -> Iterator[str]:
         yield line
 
 
+def blocks_of(path: Path) -> Iterator[bytes]:
+    """Read a file a megabyte at a time, as a checksum needs it."""
+    with path.open("rb") as stream:
+        while block := stream.read(1 << 20):
+            yield block
+
+
 def count_lines(path: Path) -> int:
     return sum(1 for _ in read_lines(path))
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from fairseq_amr.corpus.files import blocks_of
 from fairseq_amr.errors import ModelError
 from fairseq_amr.model_folder import MANIFEST
 
@@ -39,9 +40,8 @@ def _checksum(path: Path) -> str:
     checksum = hashlib.sha256()
     try:
         for file in files:
-            with file.open("rb") as stream:
-                while block := stream.read(1 << 20):
-                    checksum.update(block)
+            for block in blocks_of(file):
+                checksum.update(block)
     except OSError as error:
         raise ModelError(f"{path}: cannot be read: {error.strerror}") from None
     return checksum.hexdigest()

@@ -15,6 +15,7 @@ from typing import Any
 from fairseq import utils
 from fairseq.models import ARCH_CONFIG_REGISTRY
 
+from fairseq_amr.corpus.files import blocks_of
 from fairseq_amr.corpus.prepare import GRAPH
 from fairseq_amr.errors import ModelError
 from fairseq_amr.model_folder import locate_model
@@ -58,9 +59,8 @@ def data_fingerprint(data: str, split: str) -> str:
     digest, name = hashlib.sha256(), re.compile(rf"{re.escape(split)}\..*\.(bin|idx)")
     for folder in filter(Path.is_dir, map(Path, utils.split_paths(data))):
         for path in sorted(each for each in folder.iterdir() if name.fullmatch(each.name)):
-            with path.open("rb") as stream:
-                while block := stream.read(1 << 20):
-                    digest.update(block)
+            for block in blocks_of(path):
+                digest.update(block)
     return digest.hexdigest()
 
 
