@@ -12,11 +12,11 @@ from support.pretrained import FAMILIES, batch, build, dataset, transformers, wr
 from fairseq_amr.errors import AmrError, ModelError
 from fairseq_amr.nn.beam_search import beam_search
 from fairseq_amr.nn.constraints import Constraints, SearchOptions
+from fairseq_amr.nn.int8 import Int8Linear, is_fast
+from fairseq_amr.nn.lora import LowRank
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
-from fairseq_amr.systems.pretrained.int8 import Int8Linear, is_fast
 from fairseq_amr.systems.pretrained.linearization import linearize
-from fairseq_amr.systems.pretrained.lora import LowRank
 
 TASK = AmrGraphTask(AmrGraphConfig(), DICTIONARY)
 

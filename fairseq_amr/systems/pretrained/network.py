@@ -11,16 +11,16 @@ from torch import Tensor, nn
 
 from fairseq_amr.errors import ModelError
 from fairseq_amr.graph.line import is_word
+from fairseq_amr.nn import int8
 from fairseq_amr.nn.dropout import Dropout
+from fairseq_amr.nn.lora import LowRank, replace_layers
 from fairseq_amr.systems.neural.base_record import check_base, pinned_base, record_base
 from fairseq_amr.systems.neural.config import check_choice, one_of, option
 from fairseq_amr.systems.neural.hub import Base, open_base
 from fairseq_amr.systems.neural.network import Network, chosen_device
-from fairseq_amr.systems.pretrained import int8
 from fairseq_amr.systems.pretrained.adapter import GRAPH_HEADS, Adapter, Messages
 from fairseq_amr.systems.pretrained.driver import PretrainedDriver
 from fairseq_amr.systems.pretrained.halves import SubwordDecoder, SubwordEncoder
-from fairseq_amr.systems.pretrained.lora import LowRank, replace_layers
 from fairseq_amr.systems.pretrained.pairs import LINEARIZATIONS
 from fairseq_amr.systems.pretrained.parts import Parts
 from fairseq_amr.systems.pretrained.subwords import Subwords

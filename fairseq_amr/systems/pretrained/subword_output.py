@@ -12,8 +12,8 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor, nn
 
+from fairseq_amr.nn.int8 import Rounded
 from fairseq_amr.nn.mixture import IMPOSSIBLE, Likelihood, picked_log_softmax
-from fairseq_amr.systems.pretrained.int8 import Rounded
 
 _ONE_IN = 24
 
