@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Checks fp16 and data-parallel training on this machine against one device in fp32.
-# Without a GPU it runs the same checks on the CPU.       usage: check_hardware.sh [WORK]
+# Checks fp16, bf16 and data-parallel training on this machine against one device in fp32.
+# Without a GPU it runs all but bf16 on the CPU.          usage: check_hardware.sh [WORK]
 set -euo pipefail
 source "$(dirname "$0")/environment.sh"
 work=${1:-$ROOT/work/check_hardware}
@@ -34,9 +34,16 @@ workers=$((gpus > 1 ? gpus : 2))
 one=(fairseq-train --distributed-world-size 1 --update-freq "$workers")
 expected=$(run fp32 "${one[@]}")
 
+device='the CPU'
+if [ "$gpus" -gt 0 ]; then
+  device='a GPU'
+  loss=$(run bf16 "${one[@]}" --bf16)
+  compare "bf16 on $device" "$loss" 0.1
+fi
+
 half=(--fp16 --fp16-init-scale 4)
 loss=$(run fp16 "${one[@]}" "${half[@]}")
-compare "fp16 on $([ "$gpus" -gt 0 ] && echo a GPU || echo the CPU)" "$loss" 0.1
+compare "fp16 on $device" "$loss" 0.1
 fairseq-generate "$work/bin" "${plugin[@]}" --path "$work/fp16/checkpoint_last.pt" --fp16 \
   --beam 2 --scoring sacrebleu --results-path "$work/fp16" 2>>"$work/fp16.log"
 echo "ok     fp16 generation wrote $(grep -c '^D-' "$work/fp16/generate-test.txt") sentences"

@@ -4,26 +4,25 @@ Entries stream through a pool of processes a chunk at a time, so memory does not
 corpus. The output folder changes only once every entry has been read.
 """
 
-import signal
 import tempfile
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ProcessPoolExecutor
 from contextlib import ExitStack
 from functools import cache, partial
-from itertools import chain, islice, tee
+from itertools import islice, tee
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Literal, NamedTuple
 
 from fairseq_amr.alignment.links import Link, Pair, check_size, format_links, retokenize
 from fairseq_amr.alignment.notation import as_said
 from fairseq_amr.corpus.alignments import AlignedEntry
+from fairseq_amr.corpus.chunks import in_order
 from fairseq_amr.corpus.entry import Entry, RawEntry, missing_sentence
 from fairseq_amr.corpus.fields import USUAL_FIELDS, Fields
 from fairseq_amr.corpus.files import write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.english.escape import CAPITAL, JOINER, unescape
 from fairseq_amr.errors import InputError, locate
+from fairseq_amr.graph import copied_literals
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line, encode_line
 from fairseq_amr.grounding.hints import hinted
@@ -37,7 +36,6 @@ if TYPE_CHECKING:
 GRAPH, TEXT = "graph", "text"  # fairseq's source and target "languages"
 ALIGN = "align"  # for its --align-suffix
 Align = Literal["auto", "corpus"]
-_CHUNK = 500
 _ALIGNED_AT_ONCE = 5_000
 
 
@@ -91,7 +89,7 @@ def prepare(
                     tempfile.TemporaryFile("w+", encoding="utf-8", newline="\n", dir=out)
                 )
             work = partial(_prepare, settings, split, align, hints and split == "train")
-            for result in _in_order(raw_entries(paths, fields), work, workers):
+            for result in in_order(raw_entries(paths, fields), work, workers):
                 if isinstance(result, InputError):
                     if not (skip_broken and split == "train"):
                         raise result
@@ -155,7 +153,11 @@ def _prepare_entry(
     with entry.blamed():
         normal = settings.normalize(entry.graph)
     graph = normal.graph
-    tokens = [settings.split_sentence(sentence, graph) for sentence in sentences] or [[]]
+    graphs = [graph] * len(sentences)
+    if split == "train":
+        with entry.blamed():
+            graphs = [_for_training(entry.graph, graph, s, settings, hints) for s in sentences]
+    tokens = list(map(settings.split_sentence, sentences, graphs)) or [[]]
     links = ""
     if align or settings.anonymize:
         with entry.blamed():
@@ -165,34 +167,18 @@ def _prepare_entry(
                 raise InputError("the entry has several sentences, but alignments fit only one")
             if align == "corpus" and tokens[0]:
                 links = _carried_line(entry, graph, normal.numbers(), Words.of(tokens[0]))
-    graphs = [graph] * len(tokens)
-    if hints:
-        with entry.blamed():
-            graphs = [settings.relabelled(hinted(entry.graph, each)).graph for each in sentences]
-    lines = [" ".join(encode_line(each)) for each in graphs]
+    lines = [" ".join(encode_line(each)) for each in graphs or [graph]]
     return _Prepared(lines, list(map(" ".join, tokens)), warnings, links)
 
 
-def _in_order(
-    entries: Iterator[RawEntry],
-    work: Callable[[list[RawEntry]], list[_Prepared | InputError]],
-    workers: int,
-) -> Iterator[_Prepared | InputError]:
-    """Like `Pool.imap`, but never reading far ahead of the results."""
-    chunks = iter(lambda: list(islice(entries, _CHUNK)), [])
-    first = list(islice(chunks, 2))
-    if workers == 1 or len(first) < 2:
-        yield from chain.from_iterable(map(work, chain(first, chunks)))
-        return
-    ignore_interrupts = partial(signal.signal, signal.SIGINT, signal.SIG_IGN)  # the parent answers
-    with ProcessPoolExecutor(workers, initializer=ignore_interrupts) as pool:
-        running: deque[Future[list[_Prepared | InputError]]] = deque()
-        for chunk in chain(first, chunks):
-            running.append(pool.submit(work, chunk))
-            if len(running) > 2 * workers:
-                yield from running.popleft().result()
-        for future in running:
-            yield from future.result()
+def _for_training(
+    written: Graph, normal: Graph, sentence: str, settings: Settings, hints: bool
+) -> Graph:
+    """Give a graph what its sentence shows: any hints, and the wordings of literals to copy."""
+    graph = settings.relabelled(hinted(written, sentence)).graph if hints else normal
+    if settings.copies_literals:
+        graph = settings.relabelled(copied_literals.as_said(graph, sentence)).graph
+    return graph
 
 
 class Words(NamedTuple):

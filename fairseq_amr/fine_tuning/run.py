@@ -15,6 +15,7 @@ from fairseq_amr.evaluation.graph_match import smatch_package
 from fairseq_amr.fine_tuning.dev_score import bleu_of, smatch_of_parser
 from fairseq_amr.fine_tuning.progress import Progress
 from fairseq_amr.fine_tuning.schedule import schedule_for
+from fairseq_amr.graph.hints import TENSE
 from fairseq_amr.pipeline import Steps
 from fairseq_amr.systems.neural.storage import DICTIONARY_FILE, export, read_model
 from fairseq_amr.systems.table import PARSERS
@@ -63,7 +64,10 @@ class FineTuning:
         job = self._job
         align = ["--align", "auto"] if self._start.kind.driver_type.needs_links else []
         splits = ["--train", *job.train, "--valid", *job.valid, *job.fields.flags()]
-        self._steps.prepare(*splits, "--like", job.model, "--out", folder, *align)
+        dictionary = self._start.dictionary
+        obeys = TENSE in dictionary and dictionary.settings.canonical and not align
+        hints = ["--hints"] if obeys else []  # or it would forget them
+        self._steps.prepare(*splits, "--like", job.model, "--out", folder, *align, *hints)
 
     def _binarized(self, text: Path) -> Path:
         def make(folder: Path) -> None:

@@ -116,7 +116,7 @@ def thinned(graph: Graph, chance: random.Random) -> Graph:
     """Drop some of a canonical graph's hints at random, so that a model learns to do without them.
 
     Half of all graphs lose every hint. The others keep what `--tense` would give, or a random
-    share, or all.
+    share, or all. The other branches keep their order.
     """
     edges = [edge for edge in graph.edges if edge.role in HINTS]
     draw = chance.random()
@@ -131,4 +131,4 @@ def thinned(graph: Graph, chance: random.Random) -> Graph:
     if len(kept) == len(edges):
         return graph
     left = (edge for edge in graph.edges if edge.role not in HINTS or edge in kept)
-    return in_fixed_order(Graph.rooted(graph.nodes, left)).graph
+    return Graph.rooted(graph.nodes, left)

@@ -11,6 +11,7 @@ from collections.abc import Sequence
 
 from fairseq_amr.english.units import things
 from fairseq_amr.graph.graph import Edge, Graph
+from fairseq_amr.graph.inventory import HINTS
 from fairseq_amr.graph.literals import Literal
 
 _FEWEST_ITEMS, _MOST_ITEMS = 3, 40  # the wording has to fit a label
@@ -40,9 +41,10 @@ def counted_lists(graph: Graph) -> dict[int, Literal]:
 
 
 def _counted(graph: Graph, node: int, edges: Sequence[Edge]) -> Literal | None:
-    if [edge.role for edge in edges] != [":quant"] or not graph.nodes[edges[0].target].constant:
+    spoken = [edge for edge in edges if edge.role not in HINTS]
+    if [edge.role for edge in spoken] != [":quant"] or not graph.nodes[spoken[0].target].constant:
         return None
-    wordings = things(graph.nodes[edges[0].target].label, graph.nodes[node].label)
+    wordings = things(graph.nodes[spoken[0].target].label, graph.nodes[node].label)
     return Literal(wordings, frozenset(edges)) if wordings else None
 
 

@@ -5,8 +5,11 @@ gets a *copy slot*: the ids from `num_words` on, counted afresh in each graph. A
 sentence that equals such a label has the slot's id, and can only be said by copying.
 """
 
+import pickle
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import accumulate, chain
+from random import Random
 from typing import Any, NamedTuple, TypedDict
 
 import numpy as np
@@ -15,6 +18,7 @@ from torch import Tensor
 
 from fairseq_amr.english.escape import escape
 from fairseq_amr.graph.graph import Edge, Graph
+from fairseq_amr.graph.hints import thinned
 from fairseq_amr.graph.line import decode_line
 from fairseq_amr.graph.roles import uninverted
 from fairseq_amr.tokens.anonymization.entities import anonymize
@@ -47,15 +51,41 @@ class GraphBatch(TypedDict):
     labels: str  # of all nodes, escaped, with a space between them
     edges: Tensor  # (batch, most edges, 2) each graph's own node numbers; padded with `most nodes`
     copy_ids: Tensor  # (batch, most nodes) what copying each node says; padded
+    depths: Tensor  # (batch, most nodes) of each node where it is written; padded with 0
     num_slots: int  # the most slots that any of the graphs has
-    written: list[Graph]  # with every role in its written direction
+    written: Sequence[Graph]  # with every role in its written direction
+
+
+class _Written(Sequence[Graph]):
+    """Graphs that a loader's parent unpickles only if it reads them, which few encoders do."""
+
+    def __init__(self, graphs: list[Graph] | bytes) -> None:
+        self._given = graphs
+
+    @cached_property
+    def _graphs(self) -> list[Graph]:
+        return pickle.loads(self._given) if isinstance(self._given, bytes) else self._given
+
+    def __len__(self) -> int:
+        return len(self._graphs)
+
+    def __getitem__(self, index: Any) -> Any:
+        return self._graphs[index]
+
+    def __reduce__(self) -> tuple[type, tuple[bytes]]:
+        return _Written, (pickle.dumps(self._graphs),)
 
 
 class IndexedGraph:
     """One graph, rebuilt from its binarized line."""
 
-    def __init__(self, ids: Sequence[int], dictionary: GraphDictionary) -> None:
+    def __init__(
+        self, ids: Sequence[int], dictionary: GraphDictionary, chance: Random | None = None
+    ) -> None:
+        """With a `chance`, it loses some of its hints."""
         graph = decode_line(dictionary.tokens(ids))
+        if chance:
+            graph = thinned(graph, chance)
         self.values: dict[str, str] = {}  # what its placeholders stand for
         if dictionary.settings.anonymize:
             anonymous = anonymize(graph)
@@ -96,8 +126,9 @@ def pack(graphs: Sequence[IndexedGraph]) -> GraphBatch:
         labels=" ".join(label for graph in graphs for label in graph.labels),
         edges=padded(ends, copy_ids.size(1)).unflatten(1, (-1, 2)),
         copy_ids=copy_ids,
+        depths=padded([_depths(graph.graph) for graph in graphs], 0),
         num_slots=max(len(graph.slot_ids) for graph in graphs),
-        written=[graph.graph for graph in graphs],
+        written=_Written([graph.graph for graph in graphs]),
     )
 
 
@@ -106,6 +137,14 @@ def padded(rows: Sequence[list[int]], pad: int) -> Tensor:
     for index, row in enumerate(rows):
         table[index, : len(row)] = row
     return torch.from_numpy(table)
+
+
+def _depths(graph: Graph) -> list[int]:
+    depths = [0]
+    for source, _, target in graph.edges:
+        if target == len(depths):
+            depths.append(depths[source] + 1)
+    return depths
 
 
 def _in_base_direction(edge: Edge) -> Edge:

@@ -25,7 +25,9 @@ class LowRank(nn.Module):
 
     def forward(self, inputs: Tensor) -> Tensor:
         rows = inputs.flatten(0, -2)
-        outputs = self.frozen(rows).addmm_(F.linear(rows, self.down), self.up, alpha=_GAIN)
+        outputs = self.frozen(rows)
+        down, up = self.down.to(outputs.dtype), self.up.to(outputs.dtype)  # for mixed precision
+        outputs.addmm_(F.linear(rows, down), up, alpha=_GAIN)
         return outputs.unflatten(0, inputs.shape[:-1])
 
     def merged(self) -> nn.Linear:

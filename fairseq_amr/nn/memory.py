@@ -25,6 +25,7 @@ class Memory:
     edges: Tensor  # (graphs, edges, 2) source and target; at padding, the number of nodes
     num_slots: int
     labels: Tensor | None = None  # (graphs, nodes) which states are of labels; None if all are
+    kinship: Any = None  # (graphs, nodes, nodes), if the model has a use for it
     rows_per_graph: int = 1
     cache: dict[nn.Module, Tensor] = field(default_factory=dict)
 
@@ -75,6 +76,7 @@ class Memory:
             copy_ids=self.copy_ids[graphs],
             edges=self.edges[graphs],
             labels=None if self.labels is None else self.labels[graphs],
+            kinship=None if self.kinship is None else self.kinship[graphs],
             rows_per_graph=rows_per_graph,
             cache={owner: value.index_select(0, graphs) for owner, value in self.cache.items()},
         )

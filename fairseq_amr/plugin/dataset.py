@@ -59,8 +59,9 @@ def batch_of(sample: Sample) -> Batch:
 
 
 class StockDataset(FairseqDataset):
-    def __init__(self, pairs: Pairs) -> None:
-        self.pairs, self.sizes = pairs, pairs.sizes
+    def __init__(self, pairs: Pairs, *, lean: bool = False) -> None:
+        """`lean` samples lack the examples, which take longer to unpickle than a GPU to learn."""
+        self.pairs, self.sizes, self.lean = pairs, pairs.sizes, lean
         self.ordered_indices, self.set_epoch = pairs.ordered_indices, pairs.set_epoch
 
     def __len__(self) -> int:
@@ -75,7 +76,12 @@ class StockDataset(FairseqDataset):
     size = num_tokens
 
     def collater(self, examples: Sequence[Any]) -> Any:
-        return sample_of(self.pairs.collate(examples)) if examples else {}
+        if not examples:
+            return {}
+        sample = sample_of(self.pairs.collate(examples))
+        if self.lean:
+            sample["examples"] = ()
+        return sample
 
     def filter_indices_by_size(self, indices: Indices, max_sizes: Any) -> tuple[Indices, list[int]]:
         return indices, []  # the pairs know what is too long

@@ -78,6 +78,7 @@ class AmrGraphConfig(FairseqDataclass):
         metadata={"help": "search for a sentence with all of the graph's content, and no more"},
     )
     start_digest: str = field(default="", metadata={"help": SUPPRESS})  # of the first weights
+    products_in_bf16: bool = field(default=False, metadata={"help": SUPPRESS})  # set by --bf16
     train_subset: str = II("dataset.train_subset")
     num_shards: int = II("dataset.num_shards")
     shard_id: int = II("dataset.shard_id")
@@ -147,7 +148,8 @@ class AmrGraphTask(FairseqTask):
         folder = Path(folders[(epoch - 1) % len(folders) if training else 0])
         aligned = self.driver.needs_links
         graphs, sentences, links = load_split(folder / split, self.dictionary, with_links=aligned)
-        if aligned and training and self._finds_losses and links is None:
+        is_learned = training and self._finds_losses
+        if aligned and is_learned and links is None:
             raise no_alignments(str(folder / split))
         lines = Split(
             graphs=graphs,
@@ -163,7 +165,7 @@ class AmrGraphTask(FairseqTask):
             self._splits[split] = self._splits.get(split) or data_fingerprint(self.cfg.data, split)
         else:
             pairs.keep_shard(self.cfg.shard_id, self.cfg.num_shards)
-        self.datasets[split] = StockDataset(pairs)
+        self.datasets[split] = StockDataset(pairs, lean=is_learned and not self.cfg.eval_bleu)
 
     def build_model(self, cfg: Any, from_checkpoint: bool = False) -> Any:
         if from_checkpoint:
@@ -199,12 +201,14 @@ class AmrGraphTask(FairseqTask):
             raise AmrError("--hide-labels needs a model that copies whole words from a graph")
         return WordDropout(self.dictionary, self.cfg.hide_labels)
 
-    def train_step(self, sample: Any, *args: Any, **kwargs: Any) -> Any:
+    def train_step(self, sample: Any, model: Any, criterion: Any, *args: Any, **kwargs: Any) -> Any:
+        if self.cfg.products_in_bf16:  # the weights stay in 32 bits, and no loss needs scaling
+            criterion = torch.autocast(sample["id"].device.type, torch.bfloat16)(criterion.forward)
         if self.cfg.hide_labels:  # fairseq has seeded torch for this update
             _, source, previous, target = self.word_dropout(batch_of(sample))
             inputs = {"source": source, "previous": previous}
             sample = sample | {"net_input": inputs, "model_target": target}
-        return super().train_step(sample, *args, **kwargs)
+        return super().train_step(sample, model, criterion, *args, **kwargs)
 
     def valid_step(self, sample: Sample, model: Any, criterion: Any) -> Any:
         if sample["model_target"] is None:

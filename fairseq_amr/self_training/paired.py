@@ -7,7 +7,6 @@
 5. with an epoch on gold after each silver one, as Wang, Wan and Jin (2020) do.
 """
 
-import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -20,9 +19,9 @@ from fairseq_amr.corpus.files import count_lines, read_lines, write_text
 from fairseq_amr.corpus.prepare import ALIGN, GRAPH, TEXT
 from fairseq_amr.errors import InputError
 from fairseq_amr.pipeline import TRAIN_FLAGS, Steps
+from fairseq_amr.self_training.choice import choose_pairs
 from fairseq_amr.self_training.sentences import HeldOut, usable_sentences
 from fairseq_amr.self_training.silver import (
-    choose_pairs,
     in_parts,
     parse_sample,
     sample,
@@ -52,7 +51,8 @@ class Plan:
     silver: Sequence[str]
     fields: Fields
     max_words: int
-    keep_all: bool
+    keep: str
+    workers: int
     parser_model: Path | None
     parser_train: Sequence[str]
     parser_flags: Sequence[str]
@@ -71,7 +71,7 @@ class PairedTraining:
     def __init__(self, plan: Plan, steps: Steps) -> None:
         self._plan, self._steps = plan, steps
         self._held_out_files = [*plan.valid, *plan.test]
-        self._workers = ("--workers", str(min(os.cpu_count() or 1, 8)))
+        self._workers = ("--workers", str(plan.workers))
 
     @cached_property
     def parser(self) -> Path:
@@ -180,18 +180,26 @@ class PairedTraining:
         return self._parser_data("parser-data", plan.parser_train or plan.train, plan.parser_model)
 
     def _parse(self, name: str, model: Path, size: int | None, seed: int) -> Path:
-        make = partial(parse_sample, model, self._sentences, size, seed)
+        make = partial(parse_sample, model, self._sentences, size, seed, self._plan.workers)
         inputs = [model, self._sentences]
         return self._steps.step(f"{name}-parses", make, (size, seed), inputs, resumes=True)
 
     def _chosen(self, name: str, paths: Sequence[str | Path]) -> Path:
-        keep_all, fields, report = self._plan.keep_all, self._plan.fields, self._steps.report
+        keep, fields, workers = self._plan.keep, self._plan.fields, self._plan.workers
 
         def make(folder: Path) -> None:
             out = folder / _PAIRS
-            choose_pairs(paths, self._held_out, out, fields, keep_all=keep_all, report=report)
+            choose_pairs(
+                paths,
+                self._held_out,
+                out,
+                fields,
+                keep=keep,
+                workers=workers,
+                report=self._steps.report,
+            )
 
-        return self._steps.step(name, make, (keep_all, fields), [*paths, *self._held_out_files])
+        return self._steps.step(name, make, (keep, fields), [*paths, *self._held_out_files])
 
     def _parser_data(self, name: str, paths: Sequence[str | Path], like: Path | None) -> Path:
         """Binarized with the dictionary of the parser `like`, or else with a new one."""

@@ -37,6 +37,11 @@ class Settings:
     inflect: bool = False  # a form of a label is written as the label and a mark
     canonical: bool = False  # `prepare` turns it on, and files from before version 4 lack it
 
+    @property
+    def copies_literals(self) -> bool:
+        """Whether rules write some literals as labels, for the model to copy."""
+        return self.inflect and not self.anonymize
+
     def standard(self, graph: Graph) -> Traced:
         """The graph in the form that these settings ask for, still with its labels as written."""
         return canonical(graph) if self.canonical else Traced.of(graph)

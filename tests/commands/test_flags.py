@@ -55,7 +55,7 @@ def refusal(command, *flags):
         ("interactive", "--results-path out", "would have no effect"),
         ("train", "--criterion label_smoothed_cross_entropy", "use --criterion copy_generator"),
         ("train", "--reconstruct-graph 1", "needs --criterion copy_generator"),
-        ("train", "--bf16", "only on a TPU"),
+        ("train", "--bf16 --fp16", "cannot go with --bf16"),
         ("train", "--store-ema", "fairseq-amr average"),
         ("train", "--write-checkpoints-asynchronously", "no best checkpoint"),
         ("train", "--optimizer fused_adam --fp16-adam-stats", "needs --optimizer adam"),

@@ -56,6 +56,10 @@ ABLATIONS = ["single_representation", "inseparate_attention"]
 VARIANTS = {
     "paper": (GraphTransformer, {"decoder_layers": 2, "scale_fusion_gate": False}),
     "small": (GraphTransformer, {"decoder_layers": 2, **dict.fromkeys(SMALL, True)}),
+    "global": (
+        GraphTransformer,
+        {"decoder_layers": 2, "global_layers": 2, "focus": True, **dict.fromkeys(SMALL, True)},
+    ),
     "lstm to transformer": (GraphTransformer, {"decoder_layers": 1, "graph_encoder": "graph_lstm"}),
     "graph_lstm": (GraphLstm, {}),
     "cache_transition": (CacheTransition, {"cache_size": 3}),

@@ -31,11 +31,12 @@ SIZES = {"encoder_embed_dim": 16, "model_dim": 32, "lstm_dim": 16, "encoder_laye
 SIZES |= {"decoder_layers": 1, "generated_labels": 16, "base_layers": 1, "dropout": 0.0}
 
 
-def write_encoder(folder, seed=0):
+def write_encoder(folder, seed=0, dropout=0.1):
     torch.manual_seed(seed)
     tokenizer = _bart_tokenizer()
     tokenizer.add_special_tokens({"cls_token": "<s>", "sep_token": "</s>"})
     sizes = {"hidden_size": 32, "intermediate_size": 32, "num_attention_heads": 2}
+    sizes |= {"hidden_dropout_prob": dropout, "attention_probs_dropout_prob": dropout}
     config = transformers.RobertaConfig(vocab_size=len(tokenizer), num_hidden_layers=2, **sizes)
     transformers.RobertaModel(config).save_pretrained(folder)
     tokenizer.save_pretrained(folder)

@@ -173,7 +173,7 @@ def test_parse_refuses_bad_input(texts, error, message):
 def test_cached_states_are_the_encoders_and_outlast_the_process(base, tmp_path, monkeypatch):
     encoder, path = BaseEncoder(str(base), "", 2), str(tmp_path / "states")
     sentences = [encoder.subwords(text).ids for text in ("Owls.", "Voles " * 200, "Owls.")]
-    alone = [encoder.states([ids], CPU)[0] for ids in sentences]
+    alone = torch.cat([encoder.states([ids], CPU) for ids in sentences])
     torch.testing.assert_close(StateCache(encoder, path).states(sentences, CPU), alone)
     monkeypatch.delattr(BaseEncoder, "states")
     torch.testing.assert_close(StateCache(encoder, path).states(sentences, CPU), alone)

@@ -7,8 +7,9 @@ from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.errors import AmrError
 from fairseq_amr.grounding.agreement import agree
 from fairseq_amr.pipeline import Steps
+from fairseq_amr.self_training.choice import choose_pairs
 from fairseq_amr.self_training.sentences import HeldOut, usable_sentences
-from fairseq_amr.self_training.silver import choose_pairs, sample
+from fairseq_amr.self_training.silver import sample
 
 BOOK = """The licence is here.
 *** START OF THIS PROJECT GUTENBERG EBOOK ***
@@ -60,8 +61,8 @@ def test_ready_made_pairs_lose_the_held_out_the_broken_and_the_unfaithful(
         ("leave :arg0 (", "the fox left ."),
     ]
     file = write("song.json", json.dumps([{"amr": amr, "sent": sent} for amr, sent in pairs]))
-    for keep_all, kept in ((False, pairs[1:2]), (True, pairs[1:3])):
-        choose_pairs([file], held_out, tmp_path / "out", keep_all=keep_all, report=print)
+    for keep, kept in (("strict", pairs[1:2]), ("verified", pairs[1:3]), ("all", pairs[1:3])):
+        choose_pairs([file], held_out, tmp_path / "out", keep=keep, report=print)
         assert [e.sentences for e in read_entries(tmp_path / "out")] == [(s,) for _, s in kept]
 
 

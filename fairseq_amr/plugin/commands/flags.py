@@ -20,7 +20,7 @@ COMMON = {
 _CAUSES = {
     "the text is split and joined as `fairseq-amr prepare` chose": "tokenizer bpe post_process",
     "no sentence ever has <unk>": "unkpen replace_unk",
-    "fairseq 0.12.2 has it only on a TPU; use --fp16": "bf16 memory_efficient_bf16",
+    "fairseq 0.12.2 has it only on a TPU": "bf16 memory_efficient_bf16",
     "it is for fairseq-generate, which has references": "score_reference prefix_size",
     "use `fairseq-amr prepare --align` and --align-suffix": "alignfile",
     "`fairseq-amr generate --format jsonl` gives each word's node": "print_alignment",

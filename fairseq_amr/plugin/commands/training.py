@@ -17,7 +17,7 @@ from fairseq_amr.systems.table import PARSERS
 # work with any model. These are the others.
 _REFUSED = {
     *("tokenizer", "bpe", "scoring", "gen_subset", "num_shards", "shard_id", "oracle_order"),
-    *("tpu", "bf16", "memory_efficient_bf16", "model_parallel_size", "quantization_config_path"),
+    *("tpu", "memory_efficient_bf16", "model_parallel_size", "quantization_config_path"),
     *("required_seq_len_multiple", "use_plasma_view", "plasma_path", "checkpoint_shard_count"),
     *("store_ema", "write_checkpoints_asynchronously", "localsgd_frequency", "cpu_offload"),
     *("no_reshard_after_forward", "fp32_reduce_scatter", "use_sharded_state"),
@@ -31,6 +31,9 @@ _BACKENDS = ("pytorch_ddp", "c10d", "legacy_ddp", "no_c10d")
 
 def settle_training(args: Namespace, given: set[str]) -> None:
     refuse(given & _REFUSED | {name for name in given if name.startswith(_REFUSED_GROUPS)})
+    if args.bf16:
+        refuse(given & {"fp16", "memory_efficient_fp16", "amp"}, "it cannot go with --bf16")
+        args.bf16, args.products_in_bf16 = False, True  # fairseq's own needs a TPU
     if args.optimizer == "fused_adam":
         refuse(given & _ONLY_STOCK_ADAM, "it needs --optimizer adam")
     if args.ddp_backend not in _BACKENDS:
@@ -38,7 +41,7 @@ def settle_training(args: Namespace, given: set[str]) -> None:
     if args.cpu or not torch.cuda.is_available():
         args.fp16_no_flatten_grads = True  # fairseq can flatten them only on a GPU
         args.ddp_backend = "legacy_ddp"  # and it gives torch's own DDP a GPU's number
-        refuse(given & {"amp", "profile"}, "it needs a GPU")
+        refuse(given & {"amp", "bf16", "profile"}, "it needs a GPU")
     if not (args.fp16 or args.memory_efficient_fp16):
         refuse((name for name in given if name.startswith("fp16_")), "it needs --fp16")
     if args.disable_validation:

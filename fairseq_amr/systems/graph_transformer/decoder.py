@@ -12,6 +12,7 @@ from fairseq_amr.nn.generated import PlainGenerator
 from fairseq_amr.nn.history import History
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.systems.graph_transformer.feedback import CopyFeedback
+from fairseq_amr.systems.graph_transformer.focus import Focus
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
 
@@ -22,6 +23,7 @@ class CopyDecoder(Decoder):
         embedding: WordEmbedding,
         generator: CopyGenerator | PlainGenerator,
         feedback: CopyFeedback | None,
+        focus: Focus | None,
         *,
         dim: int,
         heads: int,
@@ -30,7 +32,7 @@ class CopyDecoder(Decoder):
     ) -> None:
         super().__init__(dictionary)
         self.embedding = embedding
-        self.feedback = feedback
+        self.heads, self.feedback, self.focus = heads, feedback, focus
         self.dropout = Dropout(dropout)
         self.layers = nn.ModuleList(DecoderLayer(dim, heads, dropout) for _ in range(layers))
         self.generator = generator
@@ -51,11 +53,13 @@ class CopyDecoder(Decoder):
 
         states = self.embedding(words)  # (rows, length, dim)
         states = states + sinusoids(start, words.size(1), like=states)  # Eq. 11
-        feedback = self.feedback
+        feedback, focus, by_row = self.feedback, self.focus, history.by_row if history else {}
         if feedback is not None:
-            by_row = history.by_row if history else {}
-            inputs, said, by_row[feedback] = feedback(words, memory, by_row.get(feedback))
+            inputs, said, by_row[feedback], named = feedback(words, memory, by_row.get(feedback))
             states = states + inputs
+        if focus is not None:
+            nearness, by_row[focus] = focus(named, memory, by_row.get(focus))
+            *of_layers, of_copying = nearness.split(self.heads, dim=1)
         states = self.dropout(states)
 
         if history:
@@ -64,7 +68,9 @@ class CopyDecoder(Decoder):
         padding = padding.masked_fill_(~memory.present, -torch.inf)[:, None, None]
         for index, layer in enumerate(self.layers):
             mask = padding + feedback.attention_bias(index, said) if feedback else padding
-            states = layer(states, memory, mask, history)
+            states = layer(states, memory, mask + of_layers[index] if focus else mask, history)
         states = memory.by_graph(states)
         bias = feedback.copy_bias(states, said) if feedback else None
+        if focus and bias is not None:
+            bias = bias + of_copying[:, 0]
         return self.generator(states, memory, bias), states

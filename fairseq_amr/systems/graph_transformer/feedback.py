@@ -27,6 +27,7 @@ class Progress(NamedTuple):
     inputs: Tensor  # (rows, length, dim) to add to the decoder's input
     said: Tensor  # (graphs, rows_per_graph * length, nodes)
     mentions: Tensor  # (rows, nodes) after the last word, for the next step
+    named: Tensor  # (rows, length, nodes) each word's share in the nodes that it names
 
 
 class CopyFeedback(nn.Module):
@@ -54,13 +55,12 @@ class CopyFeedback(nn.Module):
         said = (memory.by_graph(counts) / peers[:, None]).clamp_max(_MOST_SAID)
 
         unsaid = (1 - said).clamp_min(0) * present
-        weights = (
-            named / named.sum(2, keepdim=True).clamp_min(1),
-            unsaid / (1 + unsaid.sum(2, keepdim=True)),  # fades as the graph is used up
-        )
         dtype = memory.states.dtype
-        read = torch.cat([each.to(dtype) @ memory.states for each in weights], dim=2)
-        return Progress(self.projection(read).view(*words.shape, -1), said.to(dtype), counts[:, -1])
+        shares = (named / named.sum(2, keepdim=True).clamp_min(1)).to(dtype)
+        left = (unsaid / (1 + unsaid.sum(2, keepdim=True))).to(dtype)  # fades as it is used up
+        read = torch.cat([shares @ memory.states, left @ memory.states], dim=2)
+        inputs = self.projection(read).view(*words.shape, -1)
+        return Progress(inputs, said.to(dtype), counts[:, -1], shares.view(*words.shape, -1))
 
     def attention_bias(self, layer: int, said: Tensor) -> Tensor:
         """(graphs, length, nodes) -> (graphs, heads, length, nodes)"""

@@ -16,6 +16,7 @@ from fairseq_amr.nn.graph_batch import GraphBatch
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.systems.graph_transformer.decoder import CopyDecoder
 from fairseq_amr.systems.graph_transformer.feedback import CopyFeedback
+from fairseq_amr.systems.graph_transformer.focus import Focus
 from fairseq_amr.systems.graph_transformer.reconstruction import GraphReconstruction
 from fairseq_amr.systems.neural.config import (
     ModelConfig,
@@ -37,6 +38,7 @@ class GraphTransformerConfig(ModelConfig):
     project_copy_scores: bool = option(False, "score nodes by a learned, scaled dot product")
     copy_feedback: bool = option(False, "tell the decoder which nodes it has said")
     track_function_words: bool = option(False, "in that feedback, 'me' says i and 'not' says -")
+    focus: bool = option(False, "bias attention by each node's kinship with the last one said")
     reconstruct_graph: float = option(0.0, "weight of an auxiliary loss that rebuilds the edges")
     copying: str = option("gate", "gate: learned; or none")
 
@@ -108,8 +110,11 @@ class GraphTransformer(CopyingNetwork):
         feedback = None
         if config.copy_feedback:
             feedback = CopyFeedback(dictionary.num_words, copies=copies, **sizes)
+        if config.focus and not (config.copy_feedback and config.global_layers):
+            raise ModelError("--focus needs --copy-feedback and --global-layers")
+        focus = Focus(heads, layers) if config.focus else None
         return CopyDecoder(
-            dictionary, embedding, generator, feedback, dropout=config.dropout, **sizes
+            dictionary, embedding, generator, feedback, focus, dropout=config.dropout, **sizes
         )
 
     def start_from_scratch(self) -> None:

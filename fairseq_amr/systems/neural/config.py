@@ -18,6 +18,7 @@ _ONLY_FOR = {
     "split_reentrancies": ("gcn_seq",),
     "single_representation": ("graph_transformer",),
     "inseparate_attention": ("graph_transformer",),
+    "global_layers": ("graph_transformer",),
 }
 # These leave the meaning of a model's weights as it is.
 TRAINING_ONLY = (
@@ -34,6 +35,11 @@ IF_NOT_STORED = {"scale_fusion_gate": False}
 
 def option(default: Any, help: str) -> Any:
     return field(default=default, metadata={"help": help})
+
+
+def count(help: str) -> Any:
+    """A number of parts that a model need not have."""
+    return field(default=0, metadata={"help": help, "least": 0})
 
 
 def one_of(names: tuple[str, ...]) -> str:
@@ -61,6 +67,7 @@ class ModelConfig:
     split_reentrancies: bool = option(False, "convolve over a tree, as t-GCNSEQ does")
     single_representation: bool = option(False, "one state a node, not a head and a tail")
     inseparate_attention: bool = option(False, "one attention over all of a node's edges")
+    global_layers: int = count("further layers, in which each node attends to all the others")
 
 
 def with_default(name: str, default: Any, of: type[ModelConfig] = ModelConfig) -> Any:
@@ -114,8 +121,9 @@ def check_choice(config: ModelConfig, name: str, choices: tuple[str, ...]) -> No
 
 def check_sizes(config: Any) -> None:
     for each in options_of(config):
-        if each.type is int and (value := getattr(config, each.name)) < 1:
-            raise ModelError(f"{flag_of(each.name)} must be at least 1, not {value}")
+        least = each.metadata.get("least", 1)
+        if each.type is int and (value := getattr(config, each.name)) < least:
+            raise ModelError(f"{flag_of(each.name)} must be at least {least}, not {value}")
 
 
 def check(config: ModelConfig) -> None:

@@ -2,10 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from random import Random
 from typing import Any
 
 from torch import Tensor
 
+from fairseq_amr.graph.hints import TENSE
 from fairseq_amr.nn.constraints import Steering
 from fairseq_amr.nn.graph_batch import Batch, IndexedGraph, pack
 from fairseq_amr.systems.neural.demands import word_classes
@@ -27,19 +29,28 @@ class GraphExample(Example):
 
 
 class GraphPairs(Pairs):
+    """In training, a graph with hints loses other ones in each epoch."""
+
     def __init__(self, split: Split, dictionary: GraphDictionary, *, copies: bool = True) -> None:
         """Without `copies`, the targets hold no copy slots."""
         super().__init__(split, dictionary)
         self._copies = copies
+        has_hints = TENSE in dictionary and dictionary.settings.canonical
+        self._thins = has_hints and split.training and split.links is None
+
+    def __getitem__(self, index: int) -> Any:
+        if not self._thins:
+            return super().__getitem__(index)
+        return self._example(int(index), Random(f"{self.epoch} {index}"))
 
     def collate(self, examples: Sequence[GraphExample]) -> Batch:
         graphs = pack([example.graph for example in examples])
         rows = [example.steps for example in examples if example.steps is not None]
         return teacher_forced(examples, graphs, [self._encoded(row, graphs) for row in rows])
 
-    def _example(self, index: int) -> GraphExample:
+    def _example(self, index: int, chance: Random | None = None) -> GraphExample:
         source, target = self._ids(index)
-        graph = IndexedGraph(source, self.dictionary)
+        graph = IndexedGraph(source, self.dictionary, chance)
         words = None if target is None else _words_of(target, self.dictionary)
         steps = None if words is None else self._steps_of(index, graph, words)
         return GraphExample(index, source, target, graph, steps)

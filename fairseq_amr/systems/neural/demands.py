@@ -135,8 +135,9 @@ def demands_of(graph: Graph, copy_ids: list[int], vocabulary: WordClasses) -> De
     sequels = list(_sequels(names, capitalised, copy_ids))
     misfits = []
     features = {edge.target for edge in graph.edges if edge.role in FEATURE_ROLES}
-    for node, (index, (label, constant)) in enumerate(zip(copy_ids, graph.nodes, strict=False)):
-        if node in features or (not constant and is_structure(label)):
+    spoken = {index for node, index in enumerate(copy_ids) if node not in features}
+    for index, (label, constant) in zip(copy_ids, graph.nodes, strict=False):
+        if index not in spoken or (not constant and is_structure(label)):
             misfits.append((ANY_WORD, index))
         elif not constant and vocabulary.dictionary.settings.inflect:
             misfits += ((index, mark) for mark in vocabulary.ids_of(misfit_marks(label)))

@@ -66,8 +66,8 @@ class Driver(ABC):
     def readable(self, graph: Graph) -> Traced:
         """Reword a graph, whose labels are as the model sees them, to the roles that it knows."""
         settings = self.dictionary.settings
-        copies_labels = settings.inflect and not settings.anonymize
-        return reworded(graph, self.knows, copies_literals=copies_labels).then(settings.relabelled)
+        plain = reworded(graph, self.knows, copies_literals=settings.copies_literals)
+        return plain.then(settings.relabelled)
 
     def readable_inputs(self, graphs: Sequence[Graph]) -> Pairs:
         lines = (encode_line(self.readable(graph).graph) for graph in graphs)

@@ -50,6 +50,7 @@ def build_encoder(
         scale_gate=config.scale_fusion_gate,
         single=config.single_representation,
         inseparate=config.inseparate_attention,
+        global_layers=config.global_layers,
         **shared,
     )
 

@@ -46,6 +46,7 @@ class Pairs(ABC):
 
     def __init__(self, split: Split, dictionary: GraphDictionary) -> None:
         self.split, self.dictionary = split, dictionary
+        self.epoch = 0  # for pairs that vary from one to the next
         self._examples: dict[int, Example] = {}  # kept for later epochs of training
         opens_word = np.frombuffer(dictionary.opens_word, dtype=bool)
         is_step = opens_word | (np.arange(len(dictionary)) < dictionary.num_words)
@@ -95,8 +96,8 @@ class Pairs(ABC):
             indices = np.random.permutation(indices)
         return indices[np.lexsort((self._nodes[indices], self._steps[indices]))]
 
-    def set_epoch(self, epoch: int) -> None:  # noqa: B027
-        """Pairs that vary from epoch to epoch are told which it is."""
+    def set_epoch(self, epoch: int) -> None:
+        self.epoch = epoch
 
     def keep_shard(self, shard: int, shards: int) -> None:
         """Keep every so many pairs. They keep their numbers, so that the logs can be joined."""

@@ -1,6 +1,7 @@
-"""A frozen BERT or RoBERTa, which gives a state for each subword of a sentence.
+"""A BERT or RoBERTa, which gives a state for each subword of a sentence.
 
-It costs ten times what the rest of the parser does, so training asks it once for each sentence.
+It costs ten times what the rest of the parser does. If it is frozen, training asks it only once for
+each sentence. With LoRA it parses better, but its training wants a GPU.
 """
 
 import hashlib
@@ -9,10 +10,12 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import torch
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
+from torch import Tensor, nn
 
 from fairseq_amr.errors import ModelError
+from fairseq_amr.nn import int8
+from fairseq_amr.nn.graph_batch import padded
+from fairseq_amr.nn.lora import LowRank, replace_layers
 from fairseq_amr.systems.neural.hub import ENCODERS, open_base
 
 _MIXED_LAYERS = 4  # a state is the mean of so many last layers
@@ -28,7 +31,7 @@ class Subwords(NamedTuple):
 class BaseEncoder:
     """It is no torch module, so that no checkpoint, optimizer or model folder sees its weights."""
 
-    def __init__(self, name: str, revision: str, layers: int) -> None:
+    def __init__(self, name: str, revision: str, layers: int, rank: int = 0) -> None:
         model, tokenizer, self.commit = open_base(name, revision, ENCODERS)
         if layers > (depth := len(model.encoder.layer)):
             raise ModelError(f"--base-layers is {layers}, but {name} has only {depth}")
@@ -43,25 +46,34 @@ class BaseEncoder:
         self.width: int = model.config.hidden_size
         samples = (each.flatten()[:_SAMPLED_WEIGHTS] for each in model.parameters())
         self.fingerprint = hashlib.sha256(torch.cat(list(samples)).numpy().tobytes()).digest()
+        if rank:
+            replace_layers(model, nn.Linear, lambda frozen: LowRank(frozen, rank))
+        self.learned = nn.ParameterList(each for each in model.parameters() if each.requires_grad)
+
+    def prepare_for_search(self, device: str) -> None:
+        """LoRA is merged, and then the products are in 8 bits if that is faster."""
+        replace_layers(self._model.to(device), LowRank, LowRank.merged)
+        if self.learned and device == "cpu" and int8.is_fast():
+            replace_layers(self._model, nn.Linear, lambda x: int8.Rounded(x.weight, x.bias))
 
     def subwords(self, sentence: str) -> Subwords:
         found = self._tokenizer.encode(sentence, add_special_tokens=False)
         return Subwords(found.ids, found.offsets)
 
-    @torch.no_grad()
-    def states(self, sentences: Sequence[list[int]], device: torch.device) -> list[Tensor]:
-        """Give (subwords, width) for each sentence, in 16 bits as a cache keeps them."""
+    def states(self, sentences: Sequence[list[int]], device: torch.device) -> Tensor:
+        """Give (subwords, width) for all the sentences in a row, in 16 bits as a cache has them."""
         windows = [
-            torch.tensor([self._opening, *ids[start : start + _WINDOW], self._closing])
+            [self._opening, *ids[start : start + _WINDOW], self._closing]
             for ids in sentences
             for start in range(0, max(len(ids), 1), _WINDOW)
         ]
-        ids = pad_sequence(windows, batch_first=True, padding_value=self._padding).to(device)
+        ids = padded(windows, self._padding).to(device)
         model = self._model if self._model.device == device else self._model.to(device)
+        if model.training != (learns := bool(self.learned) and self.learned.training):
+            model.train(learns)
         layers = model(ids, attention_mask=ids != self._padding, output_hidden_states=True)
         mixed = torch.stack(layers.hidden_states[-_MIXED_LAYERS:]).mean(0).half()
-        inner = [each[1 : len(window) - 1] for each, window in zip(mixed, windows, strict=True)]
-        return list(torch.cat(inner).split([len(ids) for ids in sentences]))
+        return mixed[(ids != self._padding) & (ids != self._opening) & (ids != self._closing)]
 
 
 class StateCache:
@@ -75,18 +87,19 @@ class StateCache:
         except sqlite3.Error as error:
             raise ModelError(f"--state-cache {path}: {error}") from None
 
-    def states(self, sentences: Sequence[list[int]], device: torch.device) -> list[Tensor]:
+    def states(self, sentences: Sequence[list[int]], device: torch.device) -> Tensor:
         encoder = self._encoder
         keys = [hashlib.sha256(encoder.fingerprint + str(x).encode()).digest() for x in sentences]
         found = {key: self._stored(key) for key in keys}
         if new := {key: ids for key, ids in zip(keys, sentences, strict=True) if not found[key]}:
-            states = encoder.states(list(new.values()), device)
-            rows = [(k, each.cpu().numpy().tobytes()) for k, each in zip(new, states, strict=True)]
+            states = encoder.states(list(new.values()), device).cpu()
+            parts = states.split(list(map(len, new.values())))
+            rows = [(key, each.numpy().tobytes()) for key, each in zip(new, parts, strict=True)]
             with self._file:
                 self._file.executemany("INSERT OR REPLACE INTO states VALUES (?, ?)", rows)
             found.update(rows)
         joined = torch.frombuffer(bytearray().join(map(found.__getitem__, keys)), dtype=torch.half)
-        return list(joined.view(-1, encoder.width).to(device).split(list(map(len, sentences))))
+        return joined.view(-1, encoder.width).to(device)
 
     def _stored(self, key: bytes) -> bytes:
         row = self._file.execute("SELECT states FROM states WHERE key = ?", [key]).fetchone()

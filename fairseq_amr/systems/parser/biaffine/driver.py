@@ -12,7 +12,7 @@ from fairseq_amr.systems.parser.biaffine.reading import Reading
 from fairseq_amr.systems.parser.biaffine.words import as_prepared
 from fairseq_amr.systems.parser.driver import SentenceDriver
 
-_WORDS_IN_A_BATCH = 1_500
+_WORDS_IN_A_BATCH, _GPU_FACTOR = 1_500, 4
 _MOST_COUNTED = 50_000  # pairs, for the choice of the generated labels
 
 
@@ -24,7 +24,8 @@ class BiaffineDriver(SentenceDriver):
         return super().source(as_prepared(line))
 
     def words_in_a_batch(self, options: SearchOptions) -> int:
-        return _WORDS_IN_A_BATCH
+        on_gpu = self.networks[0].dictionary_fingerprint.is_cuda
+        return _WORDS_IN_A_BATCH * (_GPU_FACTOR if on_gpu else 1)
 
     def pairs(self, split: Split) -> BiaffinePairs:
         network = self.networks[0]

@@ -1,4 +1,4 @@
-"""The state of each word: a BiLSTM over the frozen encoder's subwords."""
+"""The state of each word: a BiLSTM over the pretrained encoder's subwords."""
 
 import torch
 import torch.nn.functional as F
@@ -57,7 +57,7 @@ class Standardiser(nn.Module):
     def forward(self, states: Tensor, present: Tensor) -> Tensor:
         if self.training:
             self.batches += 1
-            weight, seen = max(1 / int(self.batches), _LEAST_MOMENTUM), states[present]
+            weight, seen = max(1 / int(self.batches), _LEAST_MOMENTUM), states[present].detach()
             self.mean.lerp_(seen.mean(0), weight)
             self.variance.lerp_((seen - self.mean).square().mean(0), weight)
         return (states - self.mean) * (self.variance + 1e-5).rsqrt()
@@ -77,6 +77,7 @@ class WordEncoder(Encoder):
     ) -> None:
         super().__init__(dictionary)
         self.base, self.embedding = base, embedding
+        self.low_rank = base.learned
         self.standardiser = Standardiser(base.width)
         self.dropout = Dropout(dropout)
         # One part goes through the BiLSTM, and the other past it.

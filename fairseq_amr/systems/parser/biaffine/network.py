@@ -1,4 +1,4 @@
-"""A graph-based AMR parser over a frozen pretrained encoder."""
+"""A graph-based AMR parser over a pretrained encoder."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,13 +6,12 @@ from functools import cached_property
 from typing import Any, ClassVar
 
 from torch import Tensor, nn
-from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_amr.errors import ModelError
 from fairseq_amr.graph.line import ROLE
 from fairseq_amr.nn.decoder import Scored
 from fairseq_amr.systems.neural.base_record import check_base, pinned_base, record_base
-from fairseq_amr.systems.neural.config import check_sizes, option, with_default
+from fairseq_amr.systems.neural.config import check_sizes, count, option, with_default
 from fairseq_amr.systems.neural.network import Network
 from fairseq_amr.systems.parser.biaffine.base_encoder import BaseEncoder, StateCache
 from fairseq_amr.systems.parser.biaffine.driver import BiaffineDriver
@@ -35,7 +34,8 @@ class BiaffineConfig:
     )
     base_revision: str = option("", "its branch, tag or commit (default: the latest)")
     base_layers: int = option(6, "how many of its layers are run")
-    state_cache: str = option("", "a file that keeps the base model's states between trainings")
+    base_rank: int = count("rank of what LoRA adds to each of its matrices; at 0 it is frozen")
+    state_cache: str = option("", "a file that keeps a frozen base's states between trainings")
     encoder_embed_dim: int = option(96, "width of the embeddings of labels and lemmas")
     model_dim: int = option(256, "width of the states of words and nodes")
     lstm_dim: int = option(192, "width of each direction of the BiLSTM")
@@ -72,7 +72,9 @@ class BiaffineParser(Network):
         check_sizes(config)
         if config.model_dim % _DIM_MULTIPLE:
             raise ModelError(f"--model-dim must be a multiple of {_DIM_MULTIPLE}")
-        base = BaseEncoder(config.base_model, config.base_revision, config.base_layers)
+        base = BaseEncoder(
+            config.base_model, config.base_revision, config.base_layers, config.base_rank
+        )
         embedding = LabelEmbedding(
             dictionary.num_words, config.encoder_embed_dim, word_dropout=config.dropout / 2
         )
@@ -100,11 +102,17 @@ class BiaffineParser(Network):
 
     def forward(self, source: SentenceBatch, previous: GraphTables, target: Tensor) -> Scored:
         """The nodes' labels are the target, and the edges give the side loss."""
-        words, nodes, decoder = self.read(source, self._cache), previous["nodes"], self.decoder
+        cache = None if self.config.base_rank else self._cache
+        words, nodes, decoder = self.read(source, cache), previous["nodes"], self.decoder
         labels = self.encoder.embedding(nodes[..., 4:])
         likelihood = decoder.nodes.likelihood(words, source["offers"], nodes, labels)
         joints = decoder.edges(words, nodes, labels)
         return Scored(likelihood, decoder.edges.loss(joints, nodes, previous["edges"]))
+
+    def prepare_for_search(self, device: str | None = None) -> str:
+        device = super().prepare_for_search(device)
+        self.encoder.base.prepare_for_search(device)
+        return device
 
     def sentence(self, text: str) -> Sentence:
         """Make the tables of a sentence that a user has given."""
@@ -115,7 +123,8 @@ class BiaffineParser(Network):
         subwords = source["subwords"]
         ids = [[each for each in row if each >= 0] for row in subwords.tolist()]
         states = (cache or self.encoder.base).states(ids, subwords.device)
-        return self.encoder(pad_sequence(states, batch_first=True), source["words"])
+        table = states.new_zeros(*subwords.shape, states.size(1))
+        return self.encoder(table.index_put_((subwords >= 0,), states), source["words"])
 
     @cached_property
     def _cache(self) -> StateCache:

@@ -40,7 +40,7 @@ class NodeTagger(nn.Module):
         counts = Counter(key for key in keys if key // 2 != UNK)
         known = dict.fromkeys([END, *self.generated.tolist()])
         chosen = [*(known | dict(counts.most_common()))][: len(self.generated)]
-        self.generated[: len(chosen)] = torch.tensor(chosen)
+        self.generated[: len(chosen)] = self.generated.new_tensor(chosen)
 
     def choice_of(self, keys: Tensor) -> Tensor:
         """Give each label's place among the generated ones, or END."""

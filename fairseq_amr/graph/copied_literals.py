@@ -1,0 +1,97 @@
+"""Literals as labels, for a model that copies whole labels and would spell these badly.
+
+Rules write the literal, and it becomes a name: `date-entity :time "16:30"` is then
+`date-entity :name (name :op1 "4:30 pm")`. Training pairs get the wording of their own sentence, so
+that the model learns where such a name goes, and with which preposition.
+
+>>> from fairseq_amr.graph.line import decode_line
+>>> graph = decode_line("( go-02 :time ( date-entity :time 16:30 ) )".split())
+>>> [node.label for node in as_said(graph, "We go at 4:30 p.m.").nodes]
+['go-02', 'date-entity', 'name', '4:30 p.m.']
+"""
+
+import re
+from collections.abc import Mapping
+
+from fairseq_amr.graph.draft import Draft, Vertex
+from fairseq_amr.graph.graph import Graph
+from fairseq_amr.graph.literals import Literal, literals
+from fairseq_amr.graph.literals_of_lists import counted_lists
+
+_LONG_NUMBER = re.compile("[1-9][0-9]{4,14}")
+_SUM_IN_DIGITS = re.compile(r"[0-9]{4,}|[0-9]+\.[0-9]+")
+_LARGE_RANK = re.compile("2[1-9]|[3-9][0-9]|[1-9][0-9]{2,}")
+_SPELLED_BY_RULE = frozenset({":time", ":decade", ":century", ":quarter"})  # of a date
+
+
+def awkward_literals(graph: Graph, found: Mapping[int, Literal]) -> dict[int, Literal]:
+    """Choose the literals whose labels are not their English: "18:30", "kilometer-per-hour".
+
+    A list of counted things is added whole, or else each count together with its noun.
+    """
+    awkward = {node: each for node, each in found.items() if _is_awkward(graph, node, each)}
+    return awkward | counted_lists(graph)
+
+
+def as_said(graph: Graph, sentence: str) -> Graph:
+    """Write out the awkward literals that a sentence has in one of their wordings."""
+    said = {
+        node: literal._replace(wordings=(wording,))
+        for node, literal in awkward_literals(graph, literals(graph)).items()
+        if (wording := literal.written_in(sentence)) and wording in sentence
+    }
+    return written_out(graph, said).finish().graph if said else graph
+
+
+def written_out(graph: Graph, chosen: Mapping[int, Literal]) -> Draft:
+    """Give a draft of the graph in which these literals are labels."""
+    draft = Draft(graph)
+    quantities = {edge.target for edge in graph.edges if edge.role == ":quant"}
+    for vertex in draft.vertices():
+        if literal := chosen.get(vertex.origin):
+            _write_out(vertex, literal, is_quantity=vertex.origin in quantities)
+    return draft
+
+
+def _is_awkward(graph: Graph, node: int, literal: Literal) -> bool:
+    """A model says counts, days and plain measures well itself, and puts them in better places."""
+    concept, constant = graph.nodes[node]
+    if constant:
+        return bool(_LONG_NUMBER.fullmatch(concept))
+    values = [(edge.role, graph.nodes[edge.target].label) for edge in literal.edges]
+    roles = {role for role, _ in values}
+    if concept == "date-entity":
+        return bool(roles & _SPELLED_BY_RULE) or {":weekday", ":dayperiod"} <= roles
+    if concept == "ordinal-entity":
+        return any(_LARGE_RANK.fullmatch(label) for _, label in values)
+    if concept == "score-entity":
+        return True
+    if concept == "monetary-quantity":
+        return any(_SUM_IN_DIGITS.fullmatch(label) for _, label in values)
+    has_compound_unit = any(role == ":unit" and "-" in label for role, label in values)
+    is_bare_range = concept in ("between", "value-interval") and roles == {":op1", ":op2"}
+    is_plural = concept in ("multiple", "few", "several", "many", "couple")  # "a few days"
+    is_range = ":op2" in roles and not is_bare_range
+    return has_compound_unit or is_plural or is_range or ":scale" in roles
+
+
+def _write_out(vertex: Vertex, literal: Literal, *, is_quantity: bool) -> None:
+    # The model would put a second full stop after "p.m.".
+    wording = next((each for each in literal.wordings if ".m." not in each), literal.wordings[0])
+    for branch in list(vertex.branches):
+        if (vertex.origin, branch.role, branch.target.origin) in literal.edges:
+            branch.cut()
+    if vertex.constant:
+        vertex.label = wording
+        return
+    if vertex.label == "multiple" and is_quantity:
+        has_unit = any(edge.role == ":unit" for edge in literal.edges)  # "decades before"
+        vertex.label = wording if has_unit else f"{wording} of"  # or it says "hundreds birds"
+        return
+    if not vertex.label.endswith(("-entity", "-quantity")):
+        vertex.label = "thing"
+    name = vertex.link(":name", Vertex("name", vertex.origin))
+    is_day = vertex.label == "date-entity" and all(edge.role != ":time" for edge in literal.edges)
+    # A day gets the right preposition more often if the model sees the month's name.
+    for number, text in enumerate(wording.split() if is_day else [wording], 1):
+        name.link(f":op{number}", Vertex(text, vertex.origin, constant=True))
