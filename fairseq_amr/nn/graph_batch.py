@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate, chain
 from random import Random
-from typing import Any, NamedTuple, TypedDict
+from typing import Any, NamedTuple, TypedDict, cast
 
 import numpy as np
 import torch
@@ -56,8 +56,11 @@ class GraphBatch(TypedDict):
     written: Sequence[Graph]  # with every role in its written direction
 
 
-class _Written(Sequence[Graph]):
-    """Graphs that a loader's parent unpickles only if it reads them, which few encoders do."""
+class _Written:
+    """Graphs that a loader's parent unpickles only if it reads them, which few encoders do.
+
+    It is no `Sequence` by descent, or torch would read it in search of tensors to pin.
+    """
 
     def __init__(self, graphs: list[Graph] | bytes) -> None:
         self._given = graphs
@@ -128,7 +131,7 @@ def pack(graphs: Sequence[IndexedGraph]) -> GraphBatch:
         copy_ids=copy_ids,
         depths=padded([_depths(graph.graph) for graph in graphs], 0),
         num_slots=max(len(graph.slot_ids) for graph in graphs),
-        written=_Written([graph.graph for graph in graphs]),
+        written=cast(Sequence[Graph], _Written([graph.graph for graph in graphs])),
     )
 
 
