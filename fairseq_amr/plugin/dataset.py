@@ -1,6 +1,7 @@
 """Binarized splits as fairseq's datasets, and our batches as its samples."""
 
 from collections.abc import Sequence
+from multiprocessing.sharedctypes import RawValue
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -62,12 +63,17 @@ class StockDataset(FairseqDataset):
     def __init__(self, pairs: Pairs, *, lean: bool = False) -> None:
         """`lean` samples lack the examples, which take longer to unpickle than a GPU to learn."""
         self.pairs, self.sizes, self.lean = pairs, pairs.sizes, lean
-        self.ordered_indices, self.set_epoch = pairs.ordered_indices, pairs.set_epoch
+        self.ordered_indices = pairs.ordered_indices
+        self._epoch = RawValue("q", 0)  # shared, since the loader's workers outlive an epoch
+
+    def set_epoch(self, epoch: int) -> None:
+        self._epoch.value = epoch
 
     def __len__(self) -> int:
         return len(self.pairs)
 
     def __getitem__(self, index: int) -> Any:
+        self.pairs.set_epoch(self._epoch.value)
         return self.pairs[index]
 
     def num_tokens(self, index: int) -> int:
