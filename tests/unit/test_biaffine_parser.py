@@ -185,3 +185,19 @@ def test_a_parser_refuses_another_base_than_its_own(tmp_path):
     parsers.write_encoder(base, seed=1)
     with pytest.raises(ModelError, match="another base model"):
         StoredParser(folder)
+
+
+def test_a_tuned_base_is_stored_as_its_low_rank_weights_alone(base, tmp_path):
+    model, task, pairs = parsers.new_parser(base, base_rank=2)
+    ids = [model.encoder.base.subwords("Owls hoot.").ids]
+    before = model.eval().encoder.base.states(ids, CPU)
+    parsers.train(model.train(), task, pairs, 80)
+    after = model.eval().encoder.base.states(ids, CPU).float()
+    added = model.state_dict().keys() - parsers.new_parser(base)[0].state_dict().keys()
+    assert {min(model.state_dict()[name].shape) for name in added} == {2}
+
+    stored = StoredParser(parsers.stored(model, tmp_path), device="cpu")
+    reloaded = stored.network.encoder.base.states(ids, CPU)  # merged, and in 8 bits
+    assert (reloaded - after).norm() < 0.2 * (before - after).norm()
+    written = [sorted(each.graph.nodes) for each in stored.parse(PAIRS)]
+    assert written == [sorted(graph_of(each).nodes) for each in PAIRS.values()]

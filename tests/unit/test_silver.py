@@ -109,3 +109,13 @@ def test_a_step_is_redone_only_for_new_inputs_and_keeps_what_was_dear(write, tmp
 def test_a_wrong_call_is_refused_before_any_work(cli, tmp_path, flags, message):
     gold = ("--work", tmp_path, "--train", "a", "--valid", "b")
     assert message in cli("self-train", *gold, *flags.split(), status=2).err
+
+
+def test_long_pairs_are_repeated_to_make_up_for_those_that_fail(write, tmp_path):
+    long = "It is the case that it was the hen that {}."
+    sentences = ["The hen left."] * 12 + [long.format("left")] * 4 + [long.format("sang")] * 2
+    entries = (f"# ::snt {each}\n(l / leave-11 :ARG0 (h / hen))\n\n" for each in sentences)
+    file, out = write("parsed.amr", "".join(entries)), tmp_path / "out"
+    choose_pairs([file], HeldOut([]), out, keep="verified", report=print)
+    kept = [entry.sentences[0] for entry in read_entries(out)]
+    assert kept == sentences[:12] + [long.format("left")] * 6
