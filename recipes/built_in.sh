@@ -1,20 +1,16 @@
 #!/usr/bin/env bash
-# Trains a built-in model by its recipes, puts it in the package, and prints its card's figures.
+# Trains a built-in generator by its recipe, and writes it as the package has it.
+#   usage: built_in.sh default|best [FOLDER]     (default: its place in the package, by its card)
 source "$(dirname "$0")/environment.sh"
 
-work=$ROOT/work/built_in-${1-}
-case ${1-} in
-  default)
-    system=(--system graph_transformer_faithful) measured=(--split test)
-    bash "$ROOT/recipes/silver/run.sh" "${system[@]}" --work "$work-start"
-    AMR_MODEL=$work-start/model bash "$ROOT/recipes/everyday/run.sh" "${system[@]}" --work "$work"
-    ;;
-  best)
-    measured=(--only general little_prince wiser --limit 150)
-    AMR_UPDATES=1150 bash "$ROOT/recipes/best/run.sh" --work "$work" --stop-stage 5
-    ;;
-  *) echo "usage: $0 default|best" >&2 && exit 2 ;;
+name=${1-}
+export AMR_WORK=${AMR_WORK:-$ROOT/work/built_in-$name}
+case $name in
+  default) bash "$ROOT/recipes/default/run.sh" ;;
+  best) AMR_UPDATES=1150 bash "$ROOT/recipes/best/run.sh" --work "$AMR_WORK" --stop-stage 5 ;;
+  *) echo "usage: $0 default|best [FOLDER]" >&2 && exit 2 ;;
 esac
-fairseq-amr export "$work/model" --half --out "$work/half"
-cp "$work/half"/* "$ROOT/fairseq_amr/builtin/$1/" # beside its card
-python "$ROOT/benchmarks/faithfulness.py" "$1" --corpus "$work/corpus" "${measured[@]}"
+fairseq-amr export "$AMR_WORK/model" --half --beam 4 --out "$AMR_WORK/half"
+folder=${2:-$ROOT/fairseq_amr/builtin/$name}
+mkdir -p "$folder"
+cp "$AMR_WORK/half"/* "$folder"

@@ -46,6 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     flags("--finetune-flags", help="end on gold alone, with these added to the generator's flags")
     flags("--launcher", help="goes before each fairseq-train, such as torchrun --no-python")
     count("--shard-size", default=2_000_000, help="silver pairs an epoch (default: %(default)s)")
+    count("--mix-gold", default=0, help="copies of gold in each shard, in place of gold epochs")
     count("--workers", help="processes that parse and filter (default: the cores, at most 8)")
     add("--stop-after", choices=_STOPS, default="model", help="the last folder to make")
     add_field_arguments(parser)

@@ -4,7 +4,7 @@
 2. In each round: parse a sample of the text, train the parser on that, and fine-tune it on gold.
 3. Parse a new sample.
 4. Train the generator on those silver pairs,
-5. with an epoch on gold after each silver one, as Wang, Wan and Jin (2020) do.
+5. with an epoch on gold after each silver one (Wang, Wan and Jin 2020), or with gold mixed in.
 """
 
 import shutil
@@ -59,6 +59,7 @@ class Plan:
     samples: Sequence[int]
     pairs: int | None
     shard_size: int
+    mix_gold: int
     prepare_flags: Sequence[str]
     vocabulary_flags: Sequence[str]
     train_flags: Sequence[str]
@@ -121,32 +122,29 @@ class PairedTraining:
     def bin(self) -> Path:
         """The gold splits and a folder for each shard, with one dictionary for them all."""
         steps, text, flags = self._steps, self.text, self._plan.vocabulary_flags
+        copies = self._plan.mix_gold
 
         def make(folder: Path) -> None:
-            joined = folder / "joined"
-            joined.mkdir()
-            shutil.copy(text / SETTINGS_FILE, joined)
-            for name in (f"train.{GRAPH}", f"train.{TEXT}"):
-                with write_text(joined / name) as out:
-                    for each in (text, *_shards(text)):
-                        out.writelines(f"{line}\n" for line in read_lines(each / name))
+            joined = _joined([text, *_shards(text)], folder / "joined")
             steps.preprocess(joined, joined, "--dict-only", *flags)
             like = ["--srcdict", str(joined / _DICTIONARY), *self._workers]
             steps.preprocess(text, folder, *like)
             for shard in _shards(text):
-                steps.preprocess(shard, folder / shard.name, *like)
+                mixed = _joined([text] * copies + [shard], joined) if copies else shard
+                steps.preprocess(mixed, folder / shard.name, *like)
             for path in folder.glob("valid.*"):  # the task validates on the first folder
                 shutil.copy(path, _shards(folder)[0])
             shutil.rmtree(joined)
 
-        return steps.step("bin", make, flags, [text])
+        return steps.step("bin", make, (flags, copies), [text])
 
     @cached_property
     def model(self) -> Path:
         """Steps 4 and 5."""
         plan, steps, gold = self._plan, self._steps, self.bin
         flags = [*_COMMON_FLAGS.split(), *_GENERATOR_FLAGS.split(), *plan.train_flags]
-        turns = [folder for shard in _shards(gold) for folder in (shard, gold)]
+        between = [] if plan.mix_gold else [gold]
+        turns = [folder for shard in _shards(gold) for folder in (shard, *between)]
         if plan.finetune_flags:
             start = steps.train("pretraining", turns, flags)
             flags += ["--finetune-from-model", str(start), *plan.finetune_flags]
@@ -250,6 +248,17 @@ class PairedTraining:
                 with write_text(out / f"silver-{number:04}" / path.name) as stream:
                     stream.writelines(f"{line}\n" for line in part)
         self._steps.report(f"{min(total, plan.pairs or total):,} silver pairs for the generator")
+
+
+def _joined(folders: Sequence[Path], out: Path) -> Path:
+    """Write the training splits of prepared folders as one. The first has the settings."""
+    out.mkdir(exist_ok=True)
+    shutil.copy(folders[0] / SETTINGS_FILE, out)
+    for name in (f"train.{side}" for side in (GRAPH, TEXT, ALIGN)):
+        if (folders[0] / name).exists():
+            with write_text(out / name) as stream:
+                stream.writelines(f"{line}\n" for x in folders for line in read_lines(x / name))
+    return out
 
 
 def _shards(folder: Path) -> list[Path]:

@@ -25,6 +25,7 @@ NEURAL: Mapping[str, Row] = {
     "graph_transformer_small": Row(_TRANSFORMER, "SmallTransformerConfig", "graph_transformer"),
     "graph_transformer_large": Row(_TRANSFORMER, "LargeTransformerConfig", "graph_transformer"),
     "graph_transformer_faithful": Row(_TRANSFORMER, "FaithfulConfig", "graph_transformer"),
+    "graph_transformer_global": Row(_TRANSFORMER, "GlobalConfig", "graph_transformer"),
     "graph_lstm": Row("baselines.networks", "GraphLstm"),
     "cache_transition": Row("cache_transition.network", "CacheTransition"),
     "seq2seq": Row("baselines.networks", "Seq2Seq"),

@@ -58,6 +58,17 @@ class FaithfulConfig(SmallTransformerConfig):
 
 
 @dataclass
+class GlobalConfig(FaithfulConfig):
+    """The size of the built-in `default`, for a hundred thousand pairs or more."""
+
+    model_dim: int = 160
+    encoder_layers: int = 2
+    global_layers: int = 2
+    focus: bool = True
+    dropout: float = 0.1
+
+
+@dataclass
 class LargeTransformerConfig(GraphTransformerConfig):
     """The paper's sizes for training with silver data."""
 
