@@ -2,8 +2,13 @@
 
 Each row of the weights, of the inputs and of the gradients is scaled to fill the range by itself,
 so no row's result depends on the others in its batch. Nothing is learned in 8 bits.
+
+torch has two libraries for this. oneDNN is a tenth faster on the hundreds of rows of training, but
+without AVX-512 it lays the matrix out anew in each call. FBGEMM does that once, and so is three
+times as fast on the few rows of a search.
 """
 
+import warnings
 from functools import cache, cached_property
 from typing import Any
 
@@ -15,9 +20,10 @@ _USUAL_ROWS = 256  # oneDNN lays a matrix out for a shape of input; without one,
 
 
 def is_fast() -> bool:
-    """Tell whether this CPU has oneDNN's integer products, which need AVX2."""
+    """Tell whether this CPU has both libraries' integer products, which need AVX2."""
     has_vectors = torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    return has_vectors and torch.backends.mkldnn.is_available()
+    has_fbgemm = "fbgemm" in torch.backends.quantized.supported_engines
+    return has_vectors and has_fbgemm and torch.backends.mkldnn.is_available()
 
 
 @cache
@@ -27,18 +33,23 @@ def _largest_weight() -> int:
     return 127 if capabilities.get("avx512_vnni") else 63
 
 
+def _factors(matrix: Tensor) -> tuple[Tensor, Tensor, Tensor]:
+    """Write a matrix as whole numbers, times a step for each row and a scale for each column."""
+    # A few of T5's input features have far larger weights than the rest. Scaling those columns
+    # down, and the inputs up to match, shares the error between both (Xiao et al. 2023).
+    columns = matrix.square().mean(0).clamp_min(1e-20).pow(0.25)
+    balanced = matrix / columns
+    steps = _largest(balanced) / _largest_weight()
+    return balanced.div_(steps).round_().to(torch.int8).contiguous(), steps[:, 0], columns
+
+
 class RoundedMatrix:
-    """Multiplies rows by a matrix of (outputs, inputs)."""
+    """Multiplies many rows by a matrix of (outputs, inputs)."""
 
     def __init__(self, matrix: Tensor) -> None:
-        # A few of T5's input features have far larger weights than the rest. Scaling those columns
-        # down, and the inputs up to match, shares the error between both (Xiao et al. 2023).
-        self._columns = matrix.square().mean(0).clamp_min(1e-20).pow(0.25)
-        balanced = matrix / self._columns
-        steps = _largest(balanced) / _largest_weight()
-        whole = (balanced / steps).round_().to(torch.int8).contiguous()
+        whole, self._steps, self._columns = _factors(matrix)
         self._packed = torch.ops.onednn.qlinear_prepack(whole, [_USUAL_ROWS, whole.size(1)])
-        self._steps, self._zeros = steps[:, 0], torch.zeros(len(matrix), dtype=torch.long)
+        self._zeros = torch.zeros(len(matrix), dtype=torch.long)
 
     def __call__(self, rows: Tensor) -> Tensor:
         """(rows, inputs) -> (rows, outputs)"""
@@ -59,10 +70,19 @@ class Rounded(nn.Module):
 
     def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
         super().__init__()
-        self._matrix, self._bias = RoundedMatrix(weight.detach()), bias
+        whole, steps, self._columns = _factors(weight.detach())
+        zeros = torch.zeros(len(whole), dtype=torch.long)
+        with warnings.catch_warnings():  # FBGEMM takes only this deprecated type of tensor
+            warnings.filterwarnings("ignore", ".*quantized tensor creation")
+            matrix = torch._make_per_channel_quantized_tensor(whole, steps.double(), zeros, 0)
+        self._packed, self._bias = torch.ops.quantized.linear_prepack(matrix, None), bias
 
     def forward(self, inputs: Tensor) -> Tensor:
-        outputs = self._matrix(inputs.flatten(0, -2)).unflatten(0, inputs.shape[:-1])
+        rows = inputs * self._columns
+        largest = _largest(rows)
+        outputs: Tensor = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
+            rows.div_(largest), 1 / (_ZERO - 1), _ZERO, self._packed
+        ).mul_(largest)
         return outputs if self._bias is None else outputs.add_(self._bias)
 
 
@@ -98,5 +118,5 @@ class _Product(torch.autograd.Function):
 
 
 def _largest(rows: Tensor) -> Tensor:
-    """(rows, width) -> (rows, 1), never 0"""
-    return torch.maximum(rows.amax(1, keepdim=True), -rows.amin(1, keepdim=True)).clamp_min_(1e-30)
+    """(..., width) -> (..., 1), never 0"""
+    return rows.abs().amax(-1, keepdim=True).clamp_min_(1e-30)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from random import Random
 from statistics import fmean
-from typing import Any
+from typing import Any, Protocol, runtime_checkable
 
 from fairseq_amr.errors import ModelError
 from fairseq_amr.faithful.rewording import unknown_roles
@@ -21,6 +21,15 @@ _NODES_TIMES_BEAM_IN_A_BATCH = 12_000
 _WIDEST_RETRY = 32
 _DETOURS_FOR_A_PARAPHRASE, _MOST_DETOURS = 2, 20
 _MARGIN, _MARGIN_A_TOKEN = 3.0, 0.1  # in nats, that a paraphrase may be behind the best sentence
+
+
+@runtime_checkable
+class Pruning(Protocol):
+    """A driver with a faster steered search, which finds the best sentence but few runners-up."""
+
+    def search_pruned(
+        self, graphs: Sequence[Graph], options: SearchOptions, most_graphs: int | None, device: str
+    ) -> Iterator[tuple[int, Iterator[Said]]]: ...
 
 
 class NeuralSystem(System):
@@ -68,6 +77,10 @@ class NeuralSystem(System):
         beam = max(request.beam or self._options.beam, request.nbest)
         beam = max(min(beam * attempt.widening, _WIDEST_RETRY), beam)
         options = replace(self._options, beam=beam, steering=attempt.steering)
+        may_prune = attempt.steering and request.nbest == 1 and self._engine is beam_search
+        if may_prune and isinstance(self.driver, Pruning):
+            yield from self.driver.search_pruned(graphs, options, request.batch_size, self._device)
+            return
         pairs = self.driver.readable_inputs(graphs)
         for indices in pairs.batches(_NODES_TIMES_BEAM_IN_A_BATCH // beam, request.batch_size):
             found = self.driver.search(pairs.batch(indices, self._device), options, self._engine)

@@ -1,6 +1,6 @@
 """For a pretrained model, which reads and says the subwords of its own tokenizer."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fairseq_amr.errors import AmrError
@@ -8,16 +8,18 @@ from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import HINTS
 from fairseq_amr.graph.line import ROLE
-from fairseq_amr.nn.constraints import Steering
+from fairseq_amr.nn.constraints import SearchOptions, Steering
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.neural.driver import Driver, Said
 from fairseq_amr.systems.neural.guide import Weights
-from fairseq_amr.systems.neural.pairs import Split
+from fairseq_amr.systems.neural.pairs import Pairs, Split
 from fairseq_amr.systems.pretrained.batch import MOST_TOKENS
 from fairseq_amr.systems.pretrained.guide import SubwordGuide
 from fairseq_amr.systems.pretrained.pairs import SubwordPairs
+from fairseq_amr.systems.pretrained.pruned_search import pruned_search
 
 _MANY_OUTLINED_CLAUSES = 7  # a model that has read long sentences says several well in one
+_SUBWORDS_TIMES_BEAM_IN_A_BATCH = 16_000
 
 
 class PretrainedDriver(Driver):
@@ -52,6 +54,16 @@ class PretrainedDriver(Driver):
         # Each edge takes a position, so a huge graph need not be spelled to be refused.
         return len(graph.edges) < MOST_TOKENS and not self.readable_inputs([graph])[0].is_cut
 
+    def search_pruned(
+        self, graphs: Sequence[Graph], options: SearchOptions, most_graphs: int | None, device: str
+    ) -> Iterator[tuple[int, Iterator[Said]]]:
+        """Yield each graph's index with its sentences, best first. The search must be steered."""
+        pairs = self.readable_inputs(graphs)
+        budget = _SUBWORDS_TIMES_BEAM_IN_A_BATCH // options.beam
+        for indices in _unpadded_batches(pairs, budget, most_graphs):
+            found = self.search(pairs.batch(indices, device), options, pruned_search)
+            yield from zip(indices, found, strict=True)
+
     def _guide(self, batch: Batch, weights: Weights, size: int) -> Steering:
         return SubwordGuide(self.vocabulary, self.dictionary, weights, batch.examples)
 
@@ -60,3 +72,15 @@ class PretrainedDriver(Driver):
         text = self.vocabulary.decode(ids, example.stand_ins)
         words = self.dictionary.settings.split_sentence(text, example.graph)
         return self._said(self.dictionary.encode_tokens(words))
+
+
+def _unpadded_batches(pairs: Pairs, budget: int, most_pairs: int | None) -> Iterator[list[int]]:
+    """Group pairs of like size, so that the sum of each group's sizes is in budget."""
+    group: list[int] = []
+    for index in pairs.ordered_indices().tolist():
+        if group and (len(group) == most_pairs or pairs.sizes[[*group, index]].sum() > budget):
+            yield group
+            group = []
+        group.append(index)
+    if group:
+        yield group

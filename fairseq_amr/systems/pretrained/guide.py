@@ -3,6 +3,9 @@
 A hypothesis has earned the rewards of the items that its text states. Since the beam is pruned
 before a word is finished, a subword that begins or continues an owed item gets that reward in
 advance. The next step settles the difference, so a word that is broken off earns nothing.
+
+Reading a text costs about as much as the network's step. So it is put off after a function word and
+in the middle of an owed item, which seldom state anything. A later step settles that too.
 """
 
 from collections import Counter, defaultdict
@@ -18,6 +21,7 @@ from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.grounding.content import Item
 from fairseq_amr.grounding.matcher import Matcher
 from fairseq_amr.grounding.realizations import realizations
+from fairseq_amr.grounding.vocabulary import FUNCTION_WORDS
 from fairseq_amr.systems.neural.guide import STOPS, Weights
 from fairseq_amr.systems.pretrained.pairs import SubwordExample
 from fairseq_amr.systems.pretrained.subwords import Subwords
@@ -26,14 +30,24 @@ from fairseq_amr.tokens.dictionary import EOS, GraphDictionary
 _ANYWHERE = -1
 # Beyond this nothing is owed, since each step would be slow.
 _MOST_NODES = 300
+_QUIET_MARKS = ("", ",", "(", "-")
 
 
 class _Place(NamedTuple):
     """Of one hypothesis."""
 
+    owed: tuple[int, ...]  # the items that it has not stated
     earned: float = 0.0
-    idle: int = 0  # subwords since it last earned something, apart from those that continue a label
+    most_earned: float = 0.0  # at any time; a word that grows longer can lose its reward
+    idle: int = 0  # subwords since that rose, apart from those that continue a label
     advances: dict[int, float] = {}  # noqa: RUF012
+
+
+class _Wordings(NamedTuple):
+    """Of one item."""
+
+    sequels: dict[int, set[int]]  # the subwords that begin one, and those that follow each other
+    ends: set[int]
 
 
 class _Account:
@@ -58,38 +72,55 @@ class _Account:
             else weights.essential
             for item in self._items
         ]
-        self._sequels = list(map(self._sequels_of, self._items))
+        self._wordings = list(map(self._wordings_of, self._items))
         self.total = sum(self._rewards)
+        self.start = _Place(tuple(n for n, reward in enumerate(self._rewards) if reward))
+        self._openings: dict[tuple[int, ...], dict[int, float]] = {}  # by what is owed
         # A label that is no item, such as a web address, may still be copied in peace.
         labels = [subwords.encode(item.text, stand_ins) for item in example.mentions]
         self._copyable = Counter(chain.from_iterable(labels))
         self.joins = set(chain.from_iterable(map(pairwise, labels)))
 
-    def _sequels_of(self, item: Item) -> dict[int, set[int]]:
-        """The subwords that begin a wording of it, and those that follow each of its others."""
-        sequels = defaultdict(set)
+    def _wordings_of(self, item: Item) -> _Wordings:
+        found = _Wordings(defaultdict(set), set())
         for wording in {form for w in realizations(item) for form in (w, w[:1].upper() + w[1:])}:
             ids = self._subwords.encode(wording, self._stand_ins)
+            found.ends.update(ids[-1:])
             for last, sequel in pairwise([_ANYWHERE, *ids]):
-                sequels[last].add(sequel)
-        return sequels
+                found.sequels[last].add(sequel)
+        return found
 
     def place(self, said: Sequence[int], before: _Place) -> _Place:
         if not self._followed:  # it can earn nothing, so it must not count as stalling
             return before
-        strengths = self._matcher.match(self._subwords.decode(said, self._stand_ins)).strengths
-        stated = (strengths[item] > 0 for item in self._items)
-        earned, last = 0.0, said[-1] if said else _ANYWHERE
-        advances: dict[int, float] = {}
-        for is_stated, reward, sequels in zip(stated, self._rewards, self._sequels, strict=True):
-            if is_stated:
-                earned += reward
-            elif reward:
-                for index in (*sequels.get(_ANYWHERE, ()), *sequels.get(last, ())):
-                    advances[index] = max(reward, advances.get(index, 0.0))
+        owed, earned, last = before.owed, before.earned, said[-1] if said else _ANYWHERE
+        if not said or self._may_state(last, before):
+            strengths = self._matcher.match(self._subwords.decode(said, self._stand_ins)).strengths
+            owed = tuple(n for n in self.start.owed if not strengths[self._items[n]])
+            earned = self.total - sum(self._rewards[n] for n in owed)
+        if owed not in self._openings:
+            self._openings[owed] = self._advances(owed, _ANYWHERE, {})
+        advances = self._advances(owed, last, self._openings[owed])
         copying = tuple(said[-2:]) in self.joins and said.count(last) <= self._copyable[last]
-        idle = 0 if earned > before.earned else before.idle + (not copying)
-        return _Place(earned, idle, advances)
+        idle = 0 if earned > before.most_earned else before.idle + (not copying)
+        return _Place(owed, earned, max(earned, before.most_earned), idle, advances)
+
+    def _may_state(self, subword: int, before: _Place) -> bool:
+        if subword in before.advances:
+            return any(subword in self._wordings[n].ends for n in before.owed)
+        text = self._subwords.decode([subword], self._stand_ins)
+        is_function_word = text.lower() in FUNCTION_WORDS and self._subwords.opens_word(subword)
+        return not (is_function_word or text in _QUIET_MARKS)
+
+    def _advances(
+        self, owed: Sequence[int], last: int, others: dict[int, float]
+    ) -> dict[int, float]:
+        """Give the reward of each subword that follows `last` in an owed item, and the `others`."""
+        advances = dict(others)
+        for n in owed:
+            for index in self._wordings[n].sequels.get(last, ()):
+                advances[index] = max(self._rewards[n], advances.get(index, 0.0))
+        return advances
 
 
 class SubwordGuide:
@@ -104,12 +135,16 @@ class SubwordGuide:
     ) -> None:
         self._weights = weights
         self._accounts = [_Account(each, subwords, dictionary, weights) for each in examples]
-        self._stops = {subwords.encode(f"it{stop}", {})[-1] for stop in STOPS}
+        self.stops = {subwords.encode(f"it{stop}", {})[-1] for stop in STOPS}
         self._places: dict[tuple[int, ...], _Place] = {}  # of the last step, by graph and subwords
 
     @property
     def earnings(self) -> list[float]:
         return [account.total for account in self._accounts]
+
+    def owed(self, graph: int, said: Sequence[int]) -> tuple[int, ...]:
+        """Tell which items a hypothesis of the last step has not stated."""
+        return self._places[(graph, *said)].owed
 
     def adjust(self, lprobs: Tensor, words: Tensor, graphs: Tensor) -> None:
         """lprobs: (graphs, beam, ids), changed in place; words: (graphs * beam, length)"""
@@ -121,14 +156,14 @@ class SubwordGuide:
         for row, (graph, *said) in enumerate(hypotheses.tolist()):
             give_way()
             key, account = (graph, *said), self._accounts[graph]
-            before = earlier.get(key[:-1], _Place())
+            before = earlier.get(key[:-1], account.start)
             place = self._places[key] = self._places.get(key) or account.place(said, before)
             stall = sum(
                 penalty for patience, penalty in self._weights.stalls if place.idle >= patience
             )
             shifts.append(place.earned - before.earned - before.advances.get(key[-1], 0.0) - stall)
             debt = self._weights.closing * (account.total - place.earned)
-            stops = (stop for stop in self._stops if (key[-1], stop) not in account.joins)
+            stops = (stop for stop in self.stops if (key[-1], stop) not in account.joins)
             gains = dict.fromkeys(stops, -debt * account.one_sentence)
             gains |= {**place.advances, EOS: -debt}
             changes += ((row, index, gain + stall) for index, gain in gains.items())

@@ -92,14 +92,18 @@ class SubwordDecoder(Decoder):
             states, mask = memory.by_graph(states), history.mask
         else:
             mask = memory.states.new_full((1, 1, new.size(1), new.size(1)), -torch.inf).triu(1)
-        # The entries that a word can see are in order, and end with itself.
-        seen = (mask[:, 0] == 0).cumsum(2)
-        mask = self.stack.biased(mask, seen - seen[:, :, -1:])
+        mask = self.positioned(mask)
         padding, shape = _mask(memory.present, memory.states), states.shape
         for layer in self.stack.layers:
             states = layer.decode(states, mask, memory, padding, history).view(shape)
         states = self.stack.leave(states).view(*new.shape, -1)
         return self.output(states[:, -words.size(1) :].contiguous(), memory.copy_ids)
+
+    def positioned(self, mask: Tensor) -> Tensor:
+        """Add the scores of relative positions to a mask: (graphs, 1, words, entries)."""
+        # The entries that a word can see are in order, and end with itself.
+        seen = (mask[:, 0] == 0).cumsum(2)
+        return self.stack.biased(mask, seen - seen[:, :, -1:])
 
 
 def _mask(present: Tensor, like: Tensor) -> Tensor:

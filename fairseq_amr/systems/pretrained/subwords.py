@@ -105,6 +105,11 @@ class Subwords:
         said = (words[index] for index in kept if index in words)
         return regex.sub(_GAP, lambda gap: next(said, gap[0]), text)
 
+    def opens_word(self, index: int) -> bool:
+        """Tell whether a subword has a space before it."""
+        token = self._backend.id_to_token(self.original[index]) or ""
+        return " " in self._backend.decoder.decode(["a", token])
+
     def _plain(self, text: str) -> list[int]:
         # To a byte-level tokenizer, a word is the same token everywhere only after a space.
         encoding = self._backend.encode(" " + text, add_special_tokens=False)
