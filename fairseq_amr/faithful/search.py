@@ -57,22 +57,25 @@ class SentenceSearch:
         if size_of(graph) > _MOST_NODES_RETRIED:
             return [best]
         _, *others = paraphrases(self._system, graph, best, self._request)
-        others = [_with_report(each, best.part) for each in others]
-        if self._verify:
-            others = [each for each in self._verify(others) if each.report.faithful]
-        return [best, *others]
+        others = self._checked([replace(each, part=best.part) for each in others])
+        return [best, *(each for each in others if each.report.faithful or not self._verify)]
 
     def _reported(self, parts: Sequence[Traced]) -> Iterator[tuple[int, Ranking]]:
         graphs = [self._system.as_seen(part.graph) for part in parts]
         faithful = self._request.faithful
         rankings = (
-            (index, [_with_report(each, parts[index]) for each in found])
+            (index, [replace(each, part=parts[index]) for each in found])
             for index, found in (self._faithful if faithful else self._plain)(graphs)
         )
         if self._verify is None:
-            return rankings
+            return ((index, self._checked(found)) for index, found in rankings)
         cost = self._system.costs.slight * _DOUBTED_EDGE * faithful
-        return reranked(rankings, self._verify, self._request.nbest, cost)
+        return reranked(rankings, self._checked, self._request.nbest, cost)
+
+    def _checked(self, proposals: Sequence[Proposal]) -> list[Proposal]:
+        """Give each its report, from all the checks that there are."""
+        reported = list(map(_with_report, proposals))
+        return self._verify(reported) if self._verify else reported
 
     def _count_faults(self, found: Ranking) -> int:
         """Count the faults that smaller parts may mend, which a broken hint is not."""
@@ -96,7 +99,8 @@ class SentenceSearch:
                 index = indices[place]
                 judge = judges.pop(index, None) or Judge(graphs[index], system.insistence)
                 pending[index] = ranking = self._ranked(pending[index], found, graphs[index], judge)
-                if attempt is system.attempts[-1] or not _deserves_retry(graphs[index], ranking[0]):
+                may_gain = _deserves_retry(graphs[index], ranking[0], system.most_faults_retried)
+                if attempt is system.attempts[-1] or not may_gain:
                     yield index, pending.pop(index)
                 else:
                     judges[index] = judge
@@ -120,14 +124,16 @@ class SentenceSearch:
         return best[:wanted]
 
 
-def _with_report(proposal: Proposal, part: Traced) -> Proposal:
+def _with_report(proposal: Proposal) -> Proposal:
+    assert proposal.part is not None
     give_way()
-    report = report_on(part.graph, proposal.sentence, part.origins)
-    return replace(proposal, part=part, report=report)
+    graph, origins = proposal.part
+    return replace(proposal, report=report_on(graph, proposal.sentence, origins))
 
 
-def _deserves_retry(graph: Graph, best: Proposal) -> bool:
+def _deserves_retry(graph: Graph, best: Proposal, most_faults: float) -> bool:
     assert best.faults is not None
-    if best.faults.grave:
-        return size_of(graph) <= _MOST_NODES_RETRIED
-    return best.faults.slight > 0.5 and size_of(graph) <= _MOST_FOR_A_SLIGHT_FAULT
+    (grave, slight, *_), size = best.faults, size_of(graph)
+    if size <= _MOST_FOR_A_SLIGHT_FAULT:
+        return grave > 0 or slight > 0.5
+    return grave > 0 and size <= _MOST_NODES_RETRIED and grave + slight <= most_faults

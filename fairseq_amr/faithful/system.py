@@ -1,5 +1,6 @@
 """What a system is to the search above it: something that proposes scored sentences for graphs."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -59,6 +60,7 @@ class System(ABC):
     canonical: bool  # it was trained on canonical graphs, or is meant to get them
     full_stop = "."
     many_clauses = MANY_CLAUSES  # from so many on, each clause gets a sentence of its own
+    most_faults_retried = math.inf  # a large graph whose sentence has more is not tried again
 
     @abstractmethod
     def propose(

@@ -1,7 +1,7 @@
 """Ranks sentences again by the check of relations, which sees who did what to whom.
 
 That check runs a network, so it is given many sentences at once, and only those that matter: a
-graph's runners-up are checked only if a sentence that would be returned is doubted.
+runner-up is checked only once doubts about the sentences before it have put it in the lead.
 """
 
 from collections.abc import Callable, Iterator, Sequence
@@ -24,22 +24,35 @@ def reranked(
 
     The cost is shared by the sentence's length, as that of a slight fault is.
     """
-
-    def charged(groups: list[list[Proposal]]) -> list[list[Proposal]]:
-        checked = iter(verify([each for group in groups for each in group]))
-        return [[_charged(each, cost) for each in islice(checked, len(g))] for g in groups]
-
     while chunk := list(islice(rankings, _GRAPHS_AT_ONCE)):
-        leaders = charged([ranking[:wanted] for _, ranking in chunk])
-        floors = [min(each.score for each in group) for group in leaders]
-        rivals = charged(
-            [
-                [each for each in ranking[wanted:] if each.score > floor]
-                for (_, ranking), floor in zip(chunk, floors, strict=True)
-            ]
-        )
-        for (index, _), first, others in zip(chunk, leaders, rivals, strict=True):
-            yield index, sorted(first + others, key=lambda each: -each.score)[:wanted]
+        contests = [_Contest(ranking, wanted) for _, ranking in chunk]
+        while any(groups := [contest.take_contenders() for contest in contests]):
+            checked = iter(verify([each for group in groups for each in group]))
+            for contest, group in zip(contests, groups, strict=True):
+                contest.checked += (_charged(each, cost) for each in islice(checked, len(group)))
+        for (index, _), contest in zip(chunk, contests, strict=True):
+            yield index, contest.leaders()
+
+
+class _Contest:
+    """Of one graph's sentences."""
+
+    def __init__(self, ranking: list[Proposal], wanted: int) -> None:
+        self.checked: list[Proposal] = []
+        self._waiting, self._wanted = ranking, wanted
+
+    def leaders(self) -> list[Proposal]:
+        return sorted(self.checked, key=lambda each: -each.score)[: self._wanted]
+
+    def take_contenders(self) -> list[Proposal]:
+        """Give the unchecked sentences that would be returned if none of them were doubted."""
+        count, leaders = 0, self.leaders()
+        for each in self._waiting:
+            if count + sum(other.score >= each.score for other in leaders) >= self._wanted:
+                break
+            count += 1
+        contenders, self._waiting = self._waiting[:count], self._waiting[count:]
+        return contenders
 
 
 def _charged(proposal: Proposal, cost: float) -> Proposal:

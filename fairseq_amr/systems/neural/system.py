@@ -24,8 +24,10 @@ _MARGIN, _MARGIN_A_TOKEN = 3.0, 0.1  # in nats, that a paraphrase may be behind 
 
 
 @runtime_checkable
-class Pruning(Protocol):
-    """A driver with a faster steered search, which finds the best sentence but few runners-up."""
+class Frugal(Protocol):
+    """A driver whose model is so large that its faithful search must spare it."""
+
+    most_faults_retried: float
 
     def search_pruned(
         self, graphs: Sequence[Graph], options: SearchOptions, most_graphs: int | None, device: str
@@ -44,6 +46,8 @@ class NeuralSystem(System):
         self._settings = driver.dictionary.settings
         self.canonical, self.many_clauses = self._settings.canonical, driver.many_clauses
         self.full_stop = " ." if self._settings.lowercase else "."
+        if isinstance(driver, Frugal):
+            self.most_faults_retried = driver.most_faults_retried
 
     @classmethod
     def load(cls, path: Path, device: str | None) -> "NeuralSystem":
@@ -77,8 +81,9 @@ class NeuralSystem(System):
         beam = max(request.beam or self._options.beam, request.nbest)
         beam = max(min(beam * attempt.widening, _WIDEST_RETRY), beam)
         options = replace(self._options, beam=beam, steering=attempt.steering)
+        # A pruned search finds the best sentence, but too few runners-up for an n-best list.
         may_prune = attempt.steering and request.nbest == 1 and self._engine is beam_search
-        if may_prune and isinstance(self.driver, Pruning):
+        if may_prune and isinstance(self.driver, Frugal):
             yield from self.driver.search_pruned(graphs, options, request.batch_size, self._device)
             return
         pairs = self.driver.readable_inputs(graphs)

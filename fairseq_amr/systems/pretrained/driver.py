@@ -24,6 +24,7 @@ _SUBWORDS_TIMES_BEAM_IN_A_BATCH = 16_000
 
 class PretrainedDriver(Driver):
     usual_limit = (2, 30)  # subwords said, by subwords and roles read
+    most_faults_retried = 3.0  # with more, a retry seldom mends a sentence and often garbles it
 
     def __init__(self, networks: Sequence[Any]) -> None:
         super().__init__(networks)
