@@ -19,7 +19,7 @@ from fairseq_amr.systems.pretrained.pairs import SubwordPairs
 from fairseq_amr.systems.pretrained.pruned_search import pruned_search
 
 _MANY_OUTLINED_CLAUSES = 7  # a model that has read long sentences says several well in one
-_SUBWORDS_TIMES_BEAM_IN_A_BATCH = 16_000
+_SUBWORDS_TIMES_BEAM_IN_A_BATCH = 12_000
 
 
 class PretrainedDriver(Driver):

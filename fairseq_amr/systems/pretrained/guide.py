@@ -4,8 +4,9 @@ A hypothesis has earned the rewards of the items that its text states. Since the
 before a word is finished, a subword that begins or continues an owed item gets that reward in
 advance. The next step settles the difference, so a word that is broken off earns nothing.
 
-Reading a text costs about as much as the network's step. So it is put off after a function word and
-in the middle of an owed item, which seldom state anything. A later step settles that too.
+Reading a text costs nearly as much as the network's step. So it is put off after a function word
+and in the middle of a label, which seldom state anything; a later step settles that too. Hypotheses
+that owed the same and then said the same word share one reading.
 """
 
 from collections import Counter, defaultdict
@@ -32,11 +33,13 @@ _ANYWHERE = -1
 _MOST_NODES = 300
 _QUIET_MARKS = ("", ",", "(", "-")
 
+_Owed = tuple[int, ...]  # the items that a hypothesis has not stated
+
 
 class _Place(NamedTuple):
     """Of one hypothesis."""
 
-    owed: tuple[int, ...]  # the items that it has not stated
+    owed: _Owed
     earned: float = 0.0
     most_earned: float = 0.0  # at any time; a word that grows longer can lose its reward
     idle: int = 0  # subwords since that rose, apart from those that continue a label
@@ -47,7 +50,7 @@ class _Wordings(NamedTuple):
     """Of one item."""
 
     sequels: dict[int, set[int]]  # the subwords that begin one, and those that follow each other
-    ends: set[int]
+    ends: dict[int, int]  # the subwords that end one, with the most words of any that they end
 
 
 class _Account:
@@ -75,45 +78,57 @@ class _Account:
         self._wordings = list(map(self._wordings_of, self._items))
         self.total = sum(self._rewards)
         self.start = _Place(tuple(n for n, reward in enumerate(self._rewards) if reward))
-        self._openings: dict[tuple[int, ...], dict[int, float]] = {}  # by what is owed
+        self._openings: dict[_Owed, dict[int, float]] = {}
+        self._readings: dict[tuple[object, ...], _Owed] = {}  # by what was owed, and the last words
         # A label that is no item, such as a web address, may still be copied in peace.
         labels = [subwords.encode(item.text, stand_ins) for item in example.mentions]
         self._copyable = Counter(chain.from_iterable(labels))
         self.joins = set(chain.from_iterable(map(pairwise, labels)))
 
     def _wordings_of(self, item: Item) -> _Wordings:
-        found = _Wordings(defaultdict(set), set())
+        found = _Wordings(defaultdict(set), {})
         for wording in {form for w in realizations(item) for form in (w, w[:1].upper() + w[1:])}:
             ids = self._subwords.encode(wording, self._stand_ins)
-            found.ends.update(ids[-1:])
             for last, sequel in pairwise([_ANYWHERE, *ids]):
                 found.sequels[last].add(sequel)
+            for end in ids[-1:]:
+                found.ends[end] = max(len(wording.split()), found.ends.get(end, 0))
         return found
 
     def place(self, said: Sequence[int], before: _Place) -> _Place:
         if not self._followed:  # it can earn nothing, so it must not count as stalling
             return before
-        owed, earned, last = before.owed, before.earned, said[-1] if said else _ANYWHERE
-        if not said or self._may_state(last, before):
-            strengths = self._matcher.match(self._subwords.decode(said, self._stand_ins)).strengths
-            owed = tuple(n for n in self.start.owed if not strengths[self._items[n]])
-            earned = self.total - sum(self._rewards[n] for n in owed)
+        last = said[-1] if said else _ANYWHERE
+        copying = tuple(said[-2:]) in self.joins and said.count(last) <= self._copyable[last]
+        words = self._words_that_matter(last, before, copying=copying)
+        owed = self._owed(said, before, words) if words else before.owed
+        earned = self.total - sum(self._rewards[n] for n in owed)
         if owed not in self._openings:
             self._openings[owed] = self._advances(owed, _ANYWHERE, {})
         advances = self._advances(owed, last, self._openings[owed])
-        copying = tuple(said[-2:]) in self.joins and said.count(last) <= self._copyable[last]
         idle = 0 if earned > before.most_earned else before.idle + (not copying)
         return _Place(owed, earned, max(earned, before.most_earned), idle, advances)
 
-    def _may_state(self, subword: int, before: _Place) -> bool:
-        if subword in before.advances:
-            return any(subword in self._wordings[n].ends for n in before.owed)
-        text = self._subwords.decode([subword], self._stand_ins)
-        is_function_word = text.lower() in FUNCTION_WORDS and self._subwords.opens_word(subword)
-        return not (is_function_word or text in _QUIET_MARKS)
+    def _words_that_matter(self, last: int, before: _Place, *, copying: bool) -> int:
+        """Count the last words that could state something new, which may be none."""
+        if last == _ANYWHERE:
+            return 1  # some items need no word
+        if last in before.advances:
+            return max(self._wordings[n].ends.get(last, 0) for n in before.owed)
+        text = self._subwords.decode([last], self._stand_ins)
+        is_function_word = text.lower() in FUNCTION_WORDS and self._subwords.opens_word(last)
+        return 0 if copying or is_function_word or text in _QUIET_MARKS else 1
+
+    def _owed(self, said: Sequence[int], before: _Place, words: int) -> _Owed:
+        text = self._subwords.decode(said, self._stand_ins)
+        key = (before.owed, *text.split()[-words:])
+        if key not in self._readings:
+            strengths = self._matcher.match(text).strengths
+            self._readings[key] = tuple(n for n in self.start.owed if not strengths[self._items[n]])
+        return self._readings[key]
 
     def _advances(
-        self, owed: Sequence[int], last: int, others: dict[int, float]
+        self, owed: _Owed, last: int, others: dict[int, float]
     ) -> dict[int, float]:
         """Give the reward of each subword that follows `last` in an owed item, and the `others`."""
         advances = dict(others)
@@ -142,7 +157,7 @@ class SubwordGuide:
     def earnings(self) -> list[float]:
         return [account.total for account in self._accounts]
 
-    def owed(self, graph: int, said: Sequence[int]) -> tuple[int, ...]:
+    def owed(self, graph: int, said: Sequence[int]) -> _Owed:
         """Tell which items a hypothesis of the last step has not stated."""
         return self._places[(graph, *said)].owed
 
