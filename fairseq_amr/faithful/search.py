@@ -14,7 +14,7 @@ from fairseq_amr.faithful.faults import Judge
 from fairseq_amr.faithful.in_parts import InParts, plan, size_of
 from fairseq_amr.faithful.paraphrases import combinations, paraphrases
 from fairseq_amr.faithful.pausing import give_way
-from fairseq_amr.faithful.system import Attempt, Proposal, Request, System
+from fairseq_amr.faithful.system import Attempt, Proposal, Request, Retries, System
 from fairseq_amr.faithful.verified import CANDIDATES, Verifier, reranked
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
@@ -99,7 +99,7 @@ class SentenceSearch:
                 index = indices[place]
                 judge = judges.pop(index, None) or Judge(graphs[index], system.insistence)
                 pending[index] = ranking = self._ranked(pending[index], found, graphs[index], judge)
-                may_gain = _deserves_retry(graphs[index], ranking[0], system.most_faults_retried)
+                may_gain = _deserves_retry(graphs[index], ranking[0], system.retries)
                 if attempt is system.attempts[-1] or not may_gain:
                     yield index, pending.pop(index)
                 else:
@@ -131,9 +131,9 @@ def _with_report(proposal: Proposal) -> Proposal:
     return replace(proposal, report=report_on(graph, proposal.sentence, origins))
 
 
-def _deserves_retry(graph: Graph, best: Proposal, most_faults: float) -> bool:
+def _deserves_retry(graph: Graph, best: Proposal, retries: Retries) -> bool:
     assert best.faults is not None
     (grave, slight, *_), size = best.faults, size_of(graph)
     if size <= _MOST_FOR_A_SLIGHT_FAULT:
-        return grave > 0 or slight > 0.5
-    return grave > 0 and size <= _MOST_NODES_RETRIED and grave + slight <= most_faults
+        return grave > 0 or slight > retries.slight_ignored
+    return grave > 0 and size <= _MOST_NODES_RETRIED and grave + slight <= retries.most_faults

@@ -32,6 +32,13 @@ class Attempt(NamedTuple):
     steering: float = 0.0  # toward the graph's content, if it can steer; 1 is the usual strength
 
 
+class Retries(NamedTuple):
+    """Which faults are worth another attempt. Slight ones are counted by their weights."""
+
+    slight_ignored: float = 0.5  # a small graph is tried again for more, or for a grave one
+    most_faults: float = math.inf  # a large one for a grave one, among no more than so many
+
+
 class Costs(NamedTuple):
     """What each kind of fault takes off a system's score. The last two are shared by its length."""
 
@@ -60,7 +67,7 @@ class System(ABC):
     canonical: bool  # it was trained on canonical graphs, or is meant to get them
     full_stop = "."
     many_clauses = MANY_CLAUSES  # from so many on, each clause gets a sentence of its own
-    most_faults_retried = math.inf  # a large graph whose sentence has more is not tried again
+    retries = Retries()
 
     @abstractmethod
     def propose(

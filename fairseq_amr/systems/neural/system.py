@@ -9,7 +9,7 @@ from typing import Any, Protocol, runtime_checkable
 
 from fairseq_amr.errors import ModelError
 from fairseq_amr.faithful.rewording import unknown_roles
-from fairseq_amr.faithful.system import Attempt, Costs, Proposal, Request, System
+from fairseq_amr.faithful.system import Attempt, Costs, Proposal, Request, Retries, System
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.nn.beam_search import beam_search
 from fairseq_amr.nn.constraints import SearchOptions
@@ -27,7 +27,7 @@ _MARGIN, _MARGIN_A_TOKEN = 3.0, 0.1  # in nats, that a paraphrase may be behind 
 class Frugal(Protocol):
     """A driver whose model is so large that its faithful search must spare it."""
 
-    most_faults_retried: float
+    retries: Retries
 
     def search_pruned(
         self, graphs: Sequence[Graph], options: SearchOptions, most_graphs: int | None, device: str
@@ -47,7 +47,7 @@ class NeuralSystem(System):
         self.canonical, self.many_clauses = self._settings.canonical, driver.many_clauses
         self.full_stop = " ." if self._settings.lowercase else "."
         if isinstance(driver, Frugal):
-            self.most_faults_retried = driver.most_faults_retried
+            self.retries = driver.retries
 
     @classmethod
     def load(cls, path: Path, device: str | None) -> "NeuralSystem":

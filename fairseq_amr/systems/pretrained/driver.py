@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from fairseq_amr.errors import AmrError
+from fairseq_amr.faithful.system import Retries
 from fairseq_amr.graph.draft import Traced
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import HINTS
@@ -24,7 +25,9 @@ _SUBWORDS_TIMES_BEAM_IN_A_BATCH = 12_000
 
 class PretrainedDriver(Driver):
     usual_limit = (2, 30)  # subwords said, by subwords and roles read
-    most_faults_retried = 3.0  # with more, a retry seldom mends a sentence and often garbles it
+    # On dev, a retry mended one in ten of the sentences that only lacked a concept, and none of the
+    # long ones with many faults.
+    retries = Retries(slight_ignored=1.5, most_faults=3)
 
     def __init__(self, networks: Sequence[Any]) -> None:
         super().__init__(networks)

@@ -3,7 +3,8 @@
 With a large model, time goes by the hypothesis. So a beam is only as wide as it has to be:
 
 - A hypothesis is dropped once it is a margin behind the best, finished or not (Freitag and
-  Al-Onaizan 2017). A graph is done when it has none left.
+  Al-Onaizan 2017). When a beam's worth have finished, it must be ahead of them all. A graph is done
+  when it has none left.
 - Of two that end in the same subwords and owe the same, only the better goes on (Zhang et al.
   2018). The other becomes its *variant*: it is given the same ending, and stays as far behind.
 - The guide makes it costly to close a sentence while something is owed. If that can never be said,
@@ -89,7 +90,9 @@ class Beam:
         chosen += [each for each in sorted(closed, key=_cost)[:1] if each not in chosen]
 
         self._ended += [each for each in chosen if each.ids[-1] == EOS]
-        floor = max((each.total for each in self._ended), default=-math.inf) - self._margin
+        floor = max((each.total for each in self._ended), default=-math.inf)
+        if sum(1 + len(each.variants) for each in self._ended) < self._size:
+            floor -= self._margin  # runners-up are still wanted
         kept: dict[object, Hypothesis] = {}
         for each in chosen:
             if each.ids[-1] != EOS and each.total >= floor:
