@@ -8,6 +8,7 @@ without AVX-512 it lays the matrix out anew in each call. FBGEMM does that once,
 times as fast on the few rows of a search.
 """
 
+import math
 import warnings
 from functools import cache, cached_property
 from typing import Any
@@ -16,6 +17,7 @@ import torch
 from torch import Tensor, nn
 
 _ZERO = 128  # the inputs are unsigned
+_ROTATED = 32  # features at a time
 _USUAL_ROWS = 256  # oneDNN lays a matrix out for a shape of input; without one, anew in each call
 
 
@@ -33,21 +35,37 @@ def _largest_weight() -> int:
     return 127 if capabilities.get("avx512_vnni") else 63
 
 
-def _factors(matrix: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    """Write a matrix as whole numbers, times a step for each row and a scale for each column."""
-    # A few of T5's input features have far larger weights than the rest. Scaling those columns
-    # down, and the inputs up to match, shares the error between both (Xiao et al. 2023).
-    columns = matrix.square().mean(0).clamp_min(1e-20).pow(0.25)
-    balanced = matrix / columns
-    steps = _largest(balanced) / _largest_weight()
-    return balanced.div_(steps).round_().to(torch.int8).contiguous(), steps[:, 0], columns
+def _column_scales(matrix: Tensor) -> Tensor:
+    """A few of T5's input features have far larger weights than the rest. Scaling those columns
+    down, and the inputs up to match, shares the error between both (Xiao et al. 2023).
+    """
+    return matrix.square().mean(0).clamp_min(1e-20).pow(0.25)
+
+
+def _whole(matrix: Tensor) -> tuple[Tensor, Tensor]:
+    """Write a matrix as whole numbers, times a step for each row."""
+    steps = _largest(matrix) / _largest_weight()
+    return (matrix / steps).round_().to(torch.int8).contiguous(), steps[:, 0]
+
+
+@cache
+def _hadamard(size: int) -> Tensor:
+    """Give a rotation that spreads each of `size` features evenly over all. That is a power of 2.
+
+    >>> (2 * _hadamard(4)).round().int().tolist()
+    [[1, 1, 1, 1], [1, -1, 1, -1], [1, 1, -1, -1], [1, -1, -1, 1]]
+    """
+    if size == 1:
+        return torch.ones(1, 1)
+    return torch.kron(torch.tensor([[1.0, 1.0], [1.0, -1.0]]) / 2**0.5, _hadamard(size // 2))
 
 
 class RoundedMatrix:
     """Multiplies many rows by a matrix of (outputs, inputs)."""
 
     def __init__(self, matrix: Tensor) -> None:
-        whole, self._steps, self._columns = _factors(matrix)
+        self._columns = _column_scales(matrix)
+        whole, self._steps = _whole(matrix / self._columns)
         self._packed = torch.ops.onednn.qlinear_prepack(whole, [_USUAL_ROWS, whole.size(1)])
         self._zeros = torch.zeros(len(matrix), dtype=torch.long)
 
@@ -68,9 +86,14 @@ class RoundedMatrix:
 class Rounded(nn.Module):
     """A linear layer for a search. It keeps no exact weights, and so a quarter of the memory."""
 
-    def __init__(self, weight: Tensor, bias: Tensor | None) -> None:
+    def __init__(self, weight: Tensor, bias: Tensor | None, *, spiky: bool = False) -> None:
+        """Rows are `spiky` if a few of their features dwarf the rest, which rounding would wipe
+        out. Such rows and the weights are first rotated, to even them out (Ashkboos et al. 2024).
+        """
         super().__init__()
-        whole, steps, self._columns = _factors(weight.detach())
+        self._columns = _column_scales(weight := weight.detach())
+        self._rotation = _hadamard(math.gcd(weight.size(1), _ROTATED)) if spiky else None
+        whole, steps = _whole(self._rotated(weight / self._columns))
         zeros = torch.zeros(len(whole), dtype=torch.long)
         with warnings.catch_warnings():  # FBGEMM takes only this deprecated type of tensor
             warnings.filterwarnings("ignore", ".*quantized tensor creation")
@@ -78,12 +101,17 @@ class Rounded(nn.Module):
         self._packed, self._bias = torch.ops.quantized.linear_prepack(matrix, None), bias
 
     def forward(self, inputs: Tensor) -> Tensor:
-        rows = inputs * self._columns
+        rows = self._rotated(inputs * self._columns)
         largest = _largest(rows)
         outputs: Tensor = torch.ops.quantized.linear_with_input_q_dq_qweight_dq_output_fp32(
             rows.div_(largest), 1 / (_ZERO - 1), _ZERO, self._packed
         ).mul_(largest)
         return outputs if self._bias is None else outputs.add_(self._bias)
+
+    def _rotated(self, rows: Tensor) -> Tensor:
+        if self._rotation is None:
+            return rows
+        return (rows.reshape(-1, len(self._rotation)) @ self._rotation).view(rows.shape)
 
 
 class Int8Linear(nn.Linear):

@@ -12,7 +12,7 @@ from support.pretrained import FAMILIES, batch, build, dataset, transformers, wr
 from fairseq_amr.errors import AmrError, ModelError
 from fairseq_amr.nn.beam_search import beam_search
 from fairseq_amr.nn.constraints import Constraints, SearchOptions
-from fairseq_amr.nn.int8 import Int8Linear, is_fast
+from fairseq_amr.nn.int8 import Int8Linear, Rounded, is_fast
 from fairseq_amr.nn.lora import LowRank
 from fairseq_amr.plugin.criterion import CopyGeneratorCriterion
 from fairseq_amr.plugin.task import AmrGraphConfig, AmrGraphTask
@@ -229,6 +229,18 @@ def test_8_bits_come_close_in_training_and_are_not_used_otherwise():
     for one, other in ((expected, outputs), backwards):
         assert 0 < ((one - other).norm(dim=2) / one.norm(dim=2)).max() < 0.02
     assert torch.equal(Int8Linear(exact).eval()(inputs), expected)
+
+
+@pytest.mark.skipif(not is_fast(), reason="8-bit products need an x86 CPU with AVX2")
+def test_a_rotation_spares_the_small_features_of_a_spiky_row():
+    torch.manual_seed(0)
+    exact, inputs = torch.nn.Linear(512, 48).requires_grad_(False), torch.randn(2, 20, 512)
+    inputs[..., 7] = 200
+    plain, rotated = (
+        (Rounded(exact.weight, exact.bias, spiky=spiky)(inputs) - exact(inputs)).norm()
+        for spiky in (False, True)
+    )
+    assert 0 < rotated < plain / 2
 
 
 @pytest.mark.parametrize(

@@ -77,3 +77,19 @@ def test_it_finds_a_sentence_that_is_outside_the_plain_beam(base):
         generator = task.build_generator([model.eval()], Namespace(beam=1))
         (best, *_), *_ = task.inference_step(generator, [model], sample)
         assert DICTIONARY.sentence(best["tokens"].tolist()) == sentence
+
+
+def test_a_reward_that_is_lost_and_earned_again_does_not_hide_a_stall(base):
+    assert sum(gains(base, "Bolo Ék not" + " gox" * 15)) < -100
+
+
+def test_the_end_of_a_name_earns_nothing_from_another_hypothesis_that_said_it_whole(base):
+    model = build(base)
+    (example,) = batch(model, [(NAMED, "")])["examples"]
+    guide = SubwordGuide(model.subwords, DICTIONARY, WEIGHTS, [example])
+    rows = [[EOS, *model.subwords.encode(e, example.stand_ins)] for e in ("Bolo Ék", "Bozo Ék")]
+    for length in range(1, len(rows[0]) + 1):
+        scores = torch.zeros(1, 2, model.subwords.num_words)
+        guide.adjust(scores, torch.tensor(rows)[:, :length], torch.tensor([0]))
+    whole, broken = (guide.owed(0, row[1:]) for row in rows)
+    assert set(whole) < set(broken)

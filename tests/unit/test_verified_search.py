@@ -66,6 +66,19 @@ def test_no_runner_up_is_checked_behind_a_trusted_sentence():
     assert best_of({TRUSTED: -0.5, DOUBTED: -0.6})[1] == [TRUSTED]
 
 
+def test_no_runner_up_is_checked_behind_the_first_one_that_is_trusted():
+    scores = {DOUBTED: -0.5, TRUSTED: -0.6, "An old cat watches a dog.": -0.7}
+    assert best_of(scores)[1] == [DOUBTED, TRUSTED]
+
+
+def test_a_list_is_filled_from_behind_a_doubted_sentence():
+    third, fourth = "An old cat watches a dog.", "Old cats watch dogs."
+    check, system = Check(), Fixed({DOUBTED: -0.5, TRUSTED: -0.6, third: -0.7, fourth: -0.75})
+    (found,) = Model(system, verify=check).generate_scored([GRAPH], nbest=2)
+    assert [each.sentence for each in found] == [TRUSTED, third]
+    assert fourth not in check.asked
+
+
 def test_a_plain_search_reports_the_doubt_and_keeps_its_order():
     best, _ = best_of({DOUBTED: -0.5, TRUSTED: -0.6}, faithful=False)
     assert (best.sentence, best.score, len(best.report.doubted)) == (DOUBTED, -0.5, 1)

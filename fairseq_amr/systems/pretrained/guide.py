@@ -127,9 +127,7 @@ class _Account:
             self._readings[key] = tuple(n for n in self.start.owed if not strengths[self._items[n]])
         return self._readings[key]
 
-    def _advances(
-        self, owed: _Owed, last: int, others: dict[int, float]
-    ) -> dict[int, float]:
+    def _advances(self, owed: _Owed, last: int, others: dict[int, float]) -> dict[int, float]:
         """Give the reward of each subword that follows `last` in an owed item, and the `others`."""
         advances = dict(others)
         for n in owed:

@@ -21,6 +21,7 @@ from fairseq_amr.systems.neural.network import Network, chosen_device
 from fairseq_amr.systems.pretrained.adapter import GRAPH_HEADS, Adapter, Messages
 from fairseq_amr.systems.pretrained.driver import PretrainedDriver
 from fairseq_amr.systems.pretrained.halves import SubwordDecoder, SubwordEncoder
+from fairseq_amr.systems.pretrained.layers import T5FeedForward
 from fairseq_amr.systems.pretrained.pairs import LINEARIZATIONS
 from fairseq_amr.systems.pretrained.parts import Parts
 from fairseq_amr.systems.pretrained.subwords import Subwords
@@ -97,9 +98,14 @@ class Pretrained(Network):
         learned_rounded = self.config.tuning == "lora" and self.config.int8_base
         in_32_bits = self.decoder.words.weight.dtype == torch.float32
         if learned_rounded and in_32_bits and chosen_device(device) == "cpu" and int8.is_fast():
-            replace_layers(self, nn.Linear, lambda layer: int8.Rounded(layer.weight, layer.bias))
-            self.decoder.output.round()
+            self._round()
         return super().prepare_for_search(device)
+
+    def _round(self) -> None:
+        # In Flan-T5-base, these few matrices would make half of all the error.
+        spiky = [each.wo for each in self.decoder.modules() if isinstance(each, T5FeedForward)]
+        replace_layers(self, nn.Linear, lambda e: int8.Rounded(e.weight, e.bias, spiky=e in spiky))
+        self.decoder.output.round()
 
     @classmethod
     def pinned(cls, options: dict[str, Any], weights: Mapping[str, Tensor]) -> dict[str, Any]:

@@ -3,8 +3,8 @@
 With a large model, time goes by the hypothesis. So a beam is only as wide as it has to be:
 
 - A hypothesis is dropped once it is a margin behind the best, finished or not (Freitag and
-  Al-Onaizan 2017). When a beam's worth have finished, it must be ahead of them all. A graph is done
-  when it has none left.
+  Al-Onaizan 2017). Once a beam's worth have finished, it is also dropped unless it would win by
+  ending now. A graph is done when it has no hypothesis left.
 - Of two that end in the same subwords and owe the same, only the better goes on (Zhang et al.
   2018). The other becomes its *variant*: it is given the same ending, and stays as far behind.
 - The guide makes it costly to close a sentence while something is owed. If that can never be said,
@@ -13,7 +13,7 @@ With a large model, time goes by the hypothesis. So a beam is only as wide as it
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from itertools import compress, islice
 from typing import Any, NamedTuple
 
@@ -56,8 +56,14 @@ class Hypothesis(NamedTuple):
     parent: int = 0  # its place in the last beam
     variants: tuple[tuple[float, Ids], ...] = ()  # how far each is behind, and how it opens
 
+    @property
+    def has_ended(self) -> bool:
+        return self.ids[-1] == EOS
+
     def then(self, offer: Offer, place: int) -> "Hypothesis":
-        return Hypothesis((*self.ids, offer.subword), self.total + offer.score, place, self.variants)
+        return Hypothesis(
+            (*self.ids, offer.subword), self.total + offer.score, place, self.variants
+        )
 
     def wordings(self) -> list[tuple[float, Ids]]:
         """List the total and the ids of itself and of each variant."""
@@ -74,34 +80,46 @@ class Hypothesis(NamedTuple):
 class Beam:
     """The search for one graph."""
 
-    def __init__(self, size: int) -> None:
+    def __init__(self, options: SearchOptions, earnings: float = 0.0) -> None:
+        """`earnings` is the guide's reward for saying everything."""
         self.live = [Hypothesis()]
         self._ended: list[Hypothesis] = []
-        self._size, self._margin = size, _MARGIN * math.log(size)
+        self._size, self._lenpen, self._earnings = options.beam, options.lenpen, earnings
+        self._margin = _MARGIN * math.log(options.beam)
 
     def advance(self, prospects: Sequence[Prospect]) -> None:
         """Take a step, given the prospect of each live hypothesis."""
         rows = list(enumerate(zip(self.live, prospects, strict=True)))
-        offered = [old.then(each, n) for n, (old, its) in rows for each in its.offers]
-        closed = [old.then(each, n) for n, (old, its) in rows for each in its.closings]
-        chosen = sorted(offered, key=_cost)[: self._size]
-        chosen = [each for each in chosen if each.total >= chosen[0].total - self._margin]
-        closed = [each for each in closed if each.total > PENALTY / 2]
-        chosen += [each for each in sorted(closed, key=_cost)[:1] if each not in chosen]
+        offered = _ranked(old.then(each, n) for n, (old, its) in rows for each in its.offers)
+        closed = _ranked(old.then(each, n) for n, (old, its) in rows for each in its.closings)
+        near = (each for each in offered if each.total >= offered[0].total - self._margin)
+        chosen = [each for each in offered[: self._size] if each.has_ended]
+        chosen += islice((each for each in near if not each.has_ended), self._size)
+        # An ending costs no time, so all are taken.
+        outside = (each for n, each in enumerate(closed) if each.has_ended or n == 0)
+        chosen += [each for each in outside if each.total > PENALTY / 2 and each not in chosen]
 
-        self._ended += [each for each in chosen if each.ids[-1] == EOS]
-        floor = max((each.total for each in self._ended), default=-math.inf)
-        if sum(1 + len(each.variants) for each in self._ended) < self._size:
-            floor -= self._margin  # runners-up are still wanted
+        self._ended += [each for each in chosen if each.has_ended]
         kept: dict[object, Hypothesis] = {}
         for each in chosen:
-            if each.ids[-1] != EOS and each.total >= floor:
+            if not each.has_ended and self._may_matter(each):
                 key = (each.ids[-_SAME_ENDING:], prospects[each.parent].owed)
                 kept[key] = kept[key].joined_by(each, self._size) if key in kept else each
         self.live = list(kept.values())
 
     def finished(self) -> list[Finished]:
         return [Finished(list(ids), total) for e in self._ended for total, ids in e.wordings()]
+
+    def _may_matter(self, live: Hypothesis) -> bool:
+        if any(live.total < each.total - self._margin for each in self._ended):
+            return False
+        if sum(1 + len(each.variants) for each in self._ended) < self._size:
+            return True  # runners-up are still wanted
+        return self._score(live, 1) > max(self._score(each, 0) for each in self._ended)
+
+    def _score(self, hypothesis: Hypothesis, more: int) -> float:
+        """Give what the driver will rank it by, if it ends in so many `more` steps at no cost."""
+        return (hypothesis.total - self._earnings) / (len(hypothesis.ids) + more) ** self._lenpen
 
 
 def pruned_search(
@@ -113,8 +131,8 @@ def pruned_search(
     alone = (Batch([each], pack_subwords([each.spelled])) for each in batch.examples)
     sources = [each.to(like.device).source for each in alone]
     members = [RaggedDecoding(network, sources) for network in networks]
-    beams, closers = [Beam(options.beam) for _ in sources], [EOS, *sorted(guide.stops)]
-    live = dict(enumerate(beams))
+    beams = [Beam(options, earnings) for earnings in guide.earnings]
+    live, closers = dict(enumerate(beams)), [EOS, *sorted(guide.stops)]
     scores = [member.first_scores() for member in members]
     for step in range(constraints.steps + 1):
         give_way()
@@ -126,7 +144,7 @@ def pruned_search(
         wanted = (lprobs[:, closers] > _WANTED).tolist()
         graphs, said = [graph for graph, _ in rows], [(EOS, *ids) for _, ids in rows]
         constraints.apply(step, lprobs[:, None], None, *map(like.new_tensor, (said, graphs)))
-        best, subwords = (each.tolist() for each in lprobs.topk(options.beam))
+        best, subwords = (each.tolist() for each in lprobs.topk(options.beam + 1))
         closing = lprobs[:, closers].tolist()
         prospects = (
             Prospect(
@@ -145,5 +163,5 @@ def pruned_search(
     return [beam.finished() for beam in beams]
 
 
-def _cost(hypothesis: Hypothesis) -> float:
-    return -hypothesis.total
+def _ranked(hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+    return sorted((each for each in hypotheses if each.total > -math.inf), key=lambda e: -e.total)

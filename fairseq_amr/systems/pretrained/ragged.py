@@ -71,7 +71,10 @@ class RaggedDecoding:
         widths = [len(moves) for moves in beams.values()]
         width, firsts = max(widths), accumulate(widths, initial=0)
         rows = self._longs(
-            [[a + min(n, w - 1) for n in range(width)] for w, a in zip(widths, firsts, strict=False)]
+            [
+                [a + min(n, w - 1) for n in range(width)]
+                for w, a in zip(widths, firsts, strict=False)
+            ]
         )
         slots = [place * width + n for place, own in enumerate(widths) for n in range(own)]
         earlier = {graph: place * self._width for place, graph in enumerate(self._sources)}
@@ -85,7 +88,9 @@ class RaggedDecoding:
         """(rows, 1, dim) -> the same"""
         attention, (rows, slots, mask) = layer.own.block, rectangle
         queries = F.embedding(rows, attention.query(inputs[:, 0]))  # (graphs, width, dim)
-        entries = self._history.extended(layer, F.embedding(rows, attention.key_value(inputs[:, 0])))
+        entries = self._history.extended(
+            layer, F.embedding(rows, attention.key_value(inputs[:, 0]))
+        )
         parts = (_by_head(attention, each) for each in (queries, *entries.chunk(2, dim=2)))
         mixed = F.scaled_dot_product_attention(*parts, mask).transpose(1, 2)
         return attention.output(mixed.reshape(rows.numel(), 1, -1).index_select(0, slots))

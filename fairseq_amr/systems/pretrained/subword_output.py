@@ -32,7 +32,9 @@ class SubwordOutput(nn.Module):
 
     def round(self) -> None:
         """Multiply in 8 bits from now on."""
-        self.rounded = Rounded(self.table.weight, self.bias)
+        # What all rows have in common would take up bits, and makes no difference to a softmax.
+        weight = self.table.weight.detach()
+        self.rounded = Rounded(weight - weight.mean(0), self.bias, spiky=True)
 
     def forward(self, states: Tensor, source: Tensor) -> "SubwordSoftmax":
         return SubwordSoftmax(self, states * self.scale, source)
