@@ -64,10 +64,13 @@ def test_hypotheses_with_one_ending_go_on_as_one_and_finish_as_two():
     assert "bwxyz" in searched(table, owed=lambda text: text[:1])[1]
 
 
-def test_a_finished_sentence_stops_those_far_behind_it():
-    finished, read = searched({"": {"a": -1, "b": -1}} | chain("b", "x" * 50, -1))
-    assert finished == {"a": -1}
-    assert max(read, key=len) == "bxx"
+@pytest.mark.parametrize(("cost", "further"), [(-1, 2), (-0.1, 6)])
+def test_a_finished_sentence_stops_those_that_are_far_behind_or_far_longer(cost, further):
+    short, long = "a" * 20, "b" * 20
+    table = chain("a", short[1:]) | chain("b", long[1:]) | chain(long, "x" * 50, cost)
+    finished, read = searched(table | {"": {"a": -1, "b": -1}}, beam=4)
+    assert finished == {short: -1}
+    assert max(read, key=len) == long + "x" * further
 
 
 @pytest.mark.parametrize(("cost", "goes_on"), [(-0.2, True), (-1, False)])

@@ -30,6 +30,9 @@ from fairseq_amr.tokens.dictionary import EOS, PAD
 
 _MARGIN = 2.0  # nats, times the logarithm of the beam
 _SAME_ENDING = 3  # subwords
+# Sentences are ranked by their mean, which padding would raise ("Oh, oh!"). So a hypothesis that is
+# so many times as long as a finished one gets no margin.
+_LONGER = 1.2
 _WANTED = math.log(0.3)  # a closing with this log-probability is one that the model wants
 
 Ids = tuple[int, ...]
@@ -111,8 +114,10 @@ class Beam:
         return [Finished(list(ids), total) for e in self._ended for total, ids in e.wordings()]
 
     def _may_matter(self, live: Hypothesis) -> bool:
-        if any(live.total < each.total - self._margin for each in self._ended):
-            return False
+        for each in self._ended:
+            is_longer = len(live.ids) > _LONGER * len(each.ids) + 1  # for a full stop
+            if live.total < each.total - (0 if is_longer else self._margin):
+                return False
         if sum(1 + len(each.variants) for each in self._ended) < self._size:
             return True  # runners-up are still wanted
         return self._score(live, 1) > max(self._score(each, 0) for each in self._ended)
