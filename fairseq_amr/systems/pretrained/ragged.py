@@ -91,9 +91,10 @@ class RaggedDecoding:
         entries = self._history.extended(
             layer, F.embedding(rows, attention.key_value(inputs[:, 0]))
         )
-        parts = (_by_head(attention, each) for each in (queries, *entries.chunk(2, dim=2)))
-        mixed = F.scaled_dot_product_attention(*parts, mask).transpose(1, 2)
-        return attention.output(mixed.reshape(rows.numel(), 1, -1).index_select(0, slots))
+        keys, values = (_by_head(attention, each) for each in entries.chunk(2, dim=2))
+        mixed = F.scaled_dot_product_attention(_by_head(attention, queries), keys, values, mask)
+        by_slot = mixed.transpose(1, 2).reshape(rows.numel(), 1, -1)
+        return attention.output(by_slot.index_select(0, slots))
 
     def _longs(self, values: Sequence[object]) -> Tensor:
         return torch.tensor(values, device=self._device)
@@ -112,8 +113,8 @@ def _read_sources(
     attention = layer.source.block
     queries = _by_head(attention, attention.query(inputs).transpose(0, 1)).split(widths, dim=2)
     mixed = [
-        F.scaled_dot_product_attention(own, *source)
-        for own, source in zip(queries, sources, strict=True)
+        F.scaled_dot_product_attention(own, keys, values)
+        for own, (keys, values) in zip(queries, sources, strict=True)
     ]
     return attention.output(torch.cat(mixed, dim=2).permute(2, 0, 1, 3).flatten(2))
 
