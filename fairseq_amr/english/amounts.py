@@ -14,6 +14,7 @@ from collections.abc import Container, Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
+from fairseq_amr.english.articles import starts_with_a_vowel_sound
 from fairseq_amr.english.numbers import in_words, ordinal_in_digits, ordinal_in_words
 
 Wordings = tuple[str, ...]
@@ -27,7 +28,6 @@ UP_TO_TWENTY_AND_TENS = UP_TO_TWENTY | frozenset(map(Decimal, range(30, 100, 10)
 _NUMBER = re.compile(r"(-?)(0|[1-9][0-9]{0,14})(\.[0-9]{1,12})?")
 _FRACTION = re.compile("([1-9])/([2-9]|10)")
 _SCALES = (("trillion", 12), ("billion", 9), ("million", 6))
-_VOWEL_SOUND = re.compile("hour|(?!eu|uni)[aeiou]")
 
 
 class Amount(NamedTuple):
@@ -136,7 +136,7 @@ def multiples(number: str) -> Wordings:
 
 def with_article(noun: str) -> str:
     """Put "a" or "an" before the name of a unit."""
-    return f"{'an' if _VOWEL_SOUND.match(noun) else 'a'} {noun}"
+    return f"{'an' if starts_with_a_vowel_sound(noun) else 'a'} {noun}"
 
 
 def distinct(wordings: Iterable[str]) -> Wordings:

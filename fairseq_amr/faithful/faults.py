@@ -9,6 +9,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from fairseq_amr.english.articles import with_fitting_articles
 from fairseq_amr.faithful.mending import mended
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding.content import Item
@@ -38,8 +39,9 @@ class Judge:
         """Judge a sentence, after rules have mended any tense or number that breaks a hint.
 
         Mending has a price, so that a sentence which the model got right by itself can win.
+        Choosing between "a" and "an" is free.
         """
-        found = self._matcher.match(sentence)
+        found = self._matcher.match(with_fitting_articles(sentence))
         better = mended(self._matcher, found)
         faults = self._faults(better)
         price = 0 if better is found else _PRICE_OF_MENDING

@@ -15,6 +15,7 @@ from fairseq_amr.graph.roles import inverted, uninverted
 from fairseq_amr.graph.values import modal_strength
 
 _DEGREES = {"intensifier": "very", "downtoner": "somewhat"}
+_NUMBERS = {"+": "plural", "-": "singular"}  # of `:pl`
 _POINTERS = (":quote", ":modal-predicate", ":modpred")  # each repeats an edge, backwards
 _UNMARKED = (":aspect", ":refer-definiteness", ":ref-definiteness")
 _DEFAULTS = ((":polarity", "+"), (":polite", "-"))
@@ -67,6 +68,8 @@ def _rename_roles(vertex: Vertex) -> None:
             branch.role = inventory.UMR_ROLES[branch.role]
         elif (forward := uninverted(branch.role)) in inventory.UMR_ROLES:
             branch.role = inverted(inventory.UMR_ROLES[forward])
+        elif branch.role == ":pl" and branch.target.constant and branch.target.label in _NUMBERS:
+            branch.role, branch.target.label = ":refer-number", _NUMBERS[branch.target.label]
         elif branch.role == ":apprehensive" and not branch.target.constant:  # "lest"
             branch.role = ":purpose"
             branch.target.link(":polarity", Vertex("-", branch.target.origin, constant=True))

@@ -111,6 +111,7 @@ def test_each_reification_becomes_its_role(frame):
         ("(s / sing-01 :mode imperative :modstr PrtAff)", "(sing-01 :mode imperative)"),
         ("(p / person :ref-person 1st :ref-number Dual)", "(we)"),
         ("(p / thing :refer-person 3rd :refer-number singular)", "(it)"),
+        ("(d / dog :pl +)", "(dog :refer-number plural)"),
         ("(d / dog :refer-number paucal)", "(dog :refer-number plural)"),
         (
             "(g / give-01 :recipient (c / cat) :theme (f / fig) :actor (i / i) :place (h / here))",
