@@ -5,7 +5,7 @@ source "$(dirname "$0")/../settings.sh"
 
 whole_number AMR_EPOCHS 1
 CORPUS=('open_amr.py {}')
-CANONICAL=(graph_transformer_faithful pretrained) # those of the built-in models
+CANONICAL=(graph_transformer_{faithful,global} pretrained) # like the built-in models
 AVERAGED=(best last)
 
 case $SYSTEM in
@@ -13,7 +13,7 @@ case $SYSTEM in
     EPOCHS=40 BATCHES=88 BATCH_TOKENS=1800 BLEU_EVERY=10
     TRAIN_FLAGS=(--dropout 0.3 --weight-decay 0.1)
     ;;
-  graph_transformer_faithful)
+  graph_transformer_faithful | graph_transformer_global)
     EPOCHS=23 BATCHES=130 BATCH_TOKENS=1200
     TRAIN_FLAGS=(--validate-interval 3 --weight-decay 0.1)
     AVERAGED=(last)

@@ -9,7 +9,7 @@ whole_number AMR_EPOCHS 1
 default_system graph_transformer_faithful
 SYSTEMS=(neural)
 CORPUS=('open_amr.py {}' 'silver.py {}' 'capitalize.py {}/train/minecraft.amr')
-CANONICAL=(graph_transformer_faithful)
+CANONICAL=(graph_transformer_faithful graph_transformer_global)
 SELF_TRAIN_FLAGS=(
   --text '{}/books/*' --parser-train '{}/parser'
   --samples ${AMR_ROUNDS-} ${AMR_SILVER:+--pairs "$AMR_SILVER"}

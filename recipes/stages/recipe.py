@@ -24,6 +24,7 @@ _PREPARE_FLAGS = {
     "cache_transition": ["--align", "auto"],
     "seq2seq_anon": ["--anonymize"],
     "graph_transformer_faithful": ["--inflect"],
+    "graph_transformer_global": ["--inflect"],
 }
 _COUNT_GPUS = "import torch; print(torch.cuda.device_count())"
 

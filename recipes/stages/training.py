@@ -45,7 +45,7 @@ def _small_data_schedule(system: str, updates: int, tokens: int, given: str) -> 
     rate, warmup, own = "8e-4", 400, "--label-smoothing 0.1"
     if system in ("graph_transformer_small", "linear_transformer"):
         rate = "2e-3"
-    elif system == "graph_transformer_faithful":
+    elif system in ("graph_transformer_faithful", "graph_transformer_global"):
         rate, own = "2e-3", f"{own} --hide-labels 4"
     elif system in _RECURRENT:
         rate = "4e-3"
