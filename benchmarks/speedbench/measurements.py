@@ -17,15 +17,20 @@ from speedbench.setting import BEAM, Setting
 from speedbench.worker import Unavailable, Worker, megabytes
 
 TARGETS = {
-    "train_vs_fairseq": 1.5,
-    "generate_vs_fairseq": 2.0,
-    "generate_vs_ctranslate2": 1.0,
+    "train_vs_fairseq": 2.2,
+    "generate_vs_fairseq": 3.0,
+    "generate_vs_ctranslate2": 1.2,
+    "faithful_vs_plain": 0.85,
     "generate_vs_t5": 10.0,
     "best_vs_huggingface": 5.0,
 }
 KEYS = (*TARGETS, "startup", "scaling")
+# These come with one of the keys. One graph alone may take 1.5 times as long as in CTranslate2.
+_FURTHER_TARGETS = {"stock_generate_vs_fairseq": None, "one_graph_vs_ctranslate2": 0.67}
+_STOCK = "ours, stock"  # our network under fairseq's search, as in fairseq-generate
 _GENERATORS = {
-    OURS: ("generation:Generation", GRAPH),
+    OURS: ("own_search:OwnSearch",),
+    _STOCK: ("generation:Generation", GRAPH),
     "fairseq": ("generation:Generation", LINEAR),
     "ctranslate2": ("translator:Translator",),
 }
@@ -48,6 +53,8 @@ def measure(setting: Setting, keys: Collection[str]) -> Figures:
         _training(setting, results)
     if peers:
         _generation(setting, peers, results)
+    if "faithful_vs_plain" in keys:
+        _faithful(setting, results)
     if "generate_vs_t5" in keys:
         _against_t5(setting, results)
     if "best_vs_huggingface" in keys:
@@ -80,7 +87,9 @@ def _training(setting: Setting, results: Figures) -> None:
 def _generation(setting: Setting, peers: list[str], results: Figures) -> None:
     print("generation", file=sys.stderr)
     skipped: dict[str, str] = {}
-    with started(setting, {name: _GENERATORS[name] for name in (OURS, *peers)}, skipped) as workers:
+    names = (OURS, *[_STOCK] * ("fairseq" in peers), *peers)
+    engines = {name: _GENERATORS[name] for name in names}
+    with started(setting, engines, skipped, replicated=(OURS, _STOCK, "fairseq")) as workers:
         if len(workers) > 1:
             sides = results["generate"] = race(setting, workers, setting.sizes.rounds)
             _add_latency(sides, workers, setting.sizes.rounds)
@@ -92,6 +101,25 @@ def _generation(setting: Setting, peers: list[str], results: Figures) -> None:
         if abs(sides[OURS]["words"] - sides[peer]["words"]) > sides[OURS]["graphs"]:
             raise RuntimeError(f"{peer} and we did not say the same number of words: {sides}")
         _record(results, f"generate_vs_{peer}", sides, peer)
+        if peer == "fairseq":
+            rates = (sides[name]["per_second"] for name in (_STOCK, peer))
+            _record_ratio(results, "stock_generate_vs_fairseq", ratio(*rates))
+        else:
+            times = (sides[name]["latency_ms"] for name in (peer, OURS))
+            _record_ratio(results, "one_graph_vs_ctranslate2", ratio(*times))
+
+
+def _faithful(setting: Setting, results: Figures) -> None:
+    """Race a trained model's two searches, on one thread and at its own beam."""
+    print("the faithful search", file=sys.stderr)
+    setting, engine = replace(setting, threads=1), "either_search:EitherSearch"
+    skipped: dict[str, str] = {}
+    with started(setting, {OURS: (engine, True), "plain": (engine, False)}, skipped) as workers:
+        if skipped:
+            results["skipped"]["faithful_vs_plain"] = skipped[OURS]
+            return
+        sides = results["faithful"] = race(setting, workers, setting.sizes.rounds)
+    _record(results, "faithful_vs_plain", sides, "plain")
 
 
 def _against_t5(setting: Setting, results: Figures) -> None:
@@ -121,9 +149,12 @@ def _from_penman(setting: Setting, results: Figures, key: str, name: str, faithf
 
 
 def _record(results: Figures, key: str, sides: Figures, peer: str) -> None:
-    figures = ratio(sides[OURS]["per_second"], sides[peer]["per_second"])
+    _record_ratio(results, key, ratio(sides[OURS]["per_second"], sides[peer]["per_second"]))
+
+
+def _record_ratio(results: Figures, key: str, figures: Figures) -> None:
     results[key] = figures["median"]
-    results["ratios"][key] = {**figures, "target": TARGETS[key]}
+    results["ratios"][key] = {**figures, "target": (TARGETS | _FURTHER_TARGETS)[key]}
 
 
 def _add_latency(sides: Figures, workers: Mapping[str, Worker], rounds: int) -> None:

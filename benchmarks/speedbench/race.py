@@ -1,11 +1,12 @@
 """Engines side by side: each finds its best batching, and then they take turns."""
 
 import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from statistics import median
 from typing import Any, TypeVar
 
+from speedbench.replicas import Replicated
 from speedbench.setting import Setting
 from speedbench.worker import Batching, Pass, Unavailable, Worker
 
@@ -43,10 +44,16 @@ def in_turns(names: Sequence[str], rounds: int, run: Callable[[str, int], T]) ->
 
 @contextmanager
 def started(
-    setting: Setting, engines: Mapping[str, tuple[Any, ...]], skipped: dict[str, str]
+    setting: Setting,
+    engines: Mapping[str, tuple[Any, ...]],
+    skipped: dict[str, str],
+    replicated: Collection[str] = (),
 ) -> Iterator[dict[str, Worker]]:
     """The engines that can run here, all loaded. The others' reasons go into `skipped`."""
-    workers = {name: Worker(setting, *engine) for name, engine in engines.items()}
+    workers = {
+        name: (Replicated if name in replicated else Worker)(setting, *engine)
+        for name, engine in engines.items()
+    }
     try:
         for name, worker in list(workers.items()):
             try:

@@ -7,6 +7,7 @@ from speedbench.race import Figures
 _RACES = {
     "train": "Training, pairs a second",
     "generate": "Generation at the paper's size, graphs a second",
+    "faithful": "The faithful search and the plain one, on one thread, graphs a second",
     "generate_from_penman": "PENMAN to sentences, graphs a second",
     "best": "The built-in best, in its own precision and at its own beam, graphs a second",
 }
@@ -23,12 +24,13 @@ def _lines(results: Figures) -> Iterator[str]:
     yield ", ".join(f"{name} {version}" for name, version in machine["versions"].items())
     yield f"fp32; medians (least to most); the run took {results['seconds']} s\n"
     for key, figures in results["ratios"].items():
-        yield f"{key:<25}{_spread(figures):<26}target {figures['target']:g}"
+        target = f"target {figures['target']:g}" if figures["target"] else ""
+        yield f"{key:<27}{_spread(figures):<26}{target}".rstrip()
     for key, reason in results["skipped"].items():
-        yield f"{key:<25}skipped: {reason}"
+        yield f"{key:<27}skipped: {reason}"
     if flops := results.get("train_flops"):
         share = f"{results['train_share_of_peak']:.0%} of {flops['peak_gflops']:,.0f} GFLOP/s"
-        yield f"{'train_share_of_peak':<25}{share:<26}target 60%"
+        yield f"{'train_share_of_peak':<27}{share:<26}target 70%"
 
     for key, title in _RACES.items():
         if key in results:

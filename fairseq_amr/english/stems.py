@@ -4,11 +4,14 @@
 [0, 1, 0, 1, 4, 4]
 """
 
+import re
 from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from typing import Any
 
 from fairseq_amr.limits import REMEMBERED_WORDS
+
+_WRITTEN_ENDING = re.compile("(?<=.)(ie|le|[eily])$")
 
 
 def stem_classes(words: Sequence[str], key: Callable[[str], str] | None = None) -> list[int]:
@@ -22,6 +25,17 @@ def stem_classes(words: Sequence[str], key: Callable[[str], str] | None = None) 
 def stem(word: str) -> str:
     """The stem of a lower-case word."""
     return _stemmer().stemWord(likely_lemma(word))
+
+
+def opening_of_stem(stem: str) -> str:
+    """What every lemma with this stem begins with, after any apostrophe.
+
+    The stemmer cuts a word short, and then writes only a few endings, never as the first letter.
+
+    >>> [opening_of_stem(stem(word)) for word in ("cats", "possibility", "happy", "be")]
+    ['cat', 'possib', 'happ', 'b']
+    """
+    return _WRITTEN_ENDING.sub("", stem.lstrip("'"))
 
 
 def likely_lemma(word: str) -> str:

@@ -13,7 +13,7 @@ from fairseq_amr.english.articles import with_fitting_articles
 from fairseq_amr.faithful.mending import mended
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.grounding.content import Item
-from fairseq_amr.grounding.matcher import Grounding, Matcher
+from fairseq_amr.grounding.matcher import Grounding, matcher_of
 from fairseq_amr.grounding.rules import LIKELY
 
 _SLIGHT = ("concept", "pronoun", "hint", "order")
@@ -30,7 +30,7 @@ class Faults(NamedTuple):
 class Judge:
     def __init__(self, graph: Graph, insistence: Callable[[str], float] = lambda _: 1) -> None:
         """`insistence` weighs a missing concept, from 0 for one that a corpus seldom says to 1."""
-        self._matcher, self._insistence = Matcher(graph), insistence
+        self._matcher, self._insistence = matcher_of(graph), insistence
 
     def __call__(self, sentence: str) -> Faults:
         return self._faults(self._matcher.match(sentence))

@@ -12,6 +12,7 @@ canonical graph, so a UMR negation or a reified condition has to be said like an
 
 from collections.abc import Iterable
 from functools import cached_property
+from weakref import WeakKeyDictionary
 
 from fairseq_amr.graph.canonical import canonical
 from fairseq_amr.graph.graph import Graph
@@ -44,6 +45,14 @@ class Matcher:
 
     def match(self, sentence: str) -> "Grounding":
         return Grounding(Evidence(self.index, sentence), self.items)
+
+
+_matchers: WeakKeyDictionary[Graph, Matcher] = WeakKeyDictionary()
+
+
+def matcher_of(graph: Graph) -> Matcher:
+    """Give a matcher that all steps of a search share, for as long as the graph is in use."""
+    return _matchers.get(graph) or _matchers.setdefault(graph, Matcher(graph))
 
 
 class Grounding:

@@ -1,31 +1,28 @@
 """Beam search over a batch of graphs, which finds what fairseq's finds.
 
-Each step takes a graph's 2 x beam best continuations. Those among the first `beam` that end are
-finished, and the first `beam` of the others go on. A graph leaves the batch once it has `beam`
-finished hypotheses. The first step has one row a graph.
-
-Reading a tensor makes the host wait for a GPU, so a step reads only how many hypotheses have ended.
+A step scores the live hypotheses on the device, and reads the few best continuations of each on the
+host, where `Beams` chooses. Reading a tensor makes the host wait for a GPU, so that is the only one
+that it reads, and all that the next step needs is sent while the device is still idle.
 """
 
 import math
 from collections.abc import Sequence
-from itertools import islice
 from typing import Any, NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from fairseq_amr.faithful.pausing import give_way
+from fairseq_amr.nn.beams import Beams, Finished
 from fairseq_amr.nn.constraints import Constraints, SearchOptions
 from fairseq_amr.nn.decoder import IncrementalState
 from fairseq_amr.nn.graph_batch import Batch
+from fairseq_amr.nn.live_rows import ALL_ROWS, LiveRows
 from fairseq_amr.tokens.dictionary import EOS, PAD
 
-
-class Finished(NamedTuple):
-    ids: list[int]  # the network's own, ending with `</s>`
-    total: float  # its log-probability, as the constraints have changed it
-    scores: Sequence[float] = ()  # of each id, if the search keeps them
+_GROUP = 16  # ids
+_FEWEST_GROUPED_SCORES = 100_000  # below it, the extra calls cost more than they save
 
 
 class Decoding:
@@ -35,9 +32,9 @@ class Decoding:
         self._decoder, self._memory = network.decoder, network.encoder(source)
         self._state = IncrementalState()
 
-    def next_scores(self, ids: Tensor) -> Tensor:
-        """(rows, length) -> (rows, ids)"""
-        return self._decoder(ids, self._memory, self._state)[:, -1]
+    def next_scores(self, ids: Tensor, live: LiveRows = ALL_ROWS) -> Tensor:
+        """Give log-probabilities: (rows, length) -> (live rows, ids)."""
+        return self._decoder.next_scores(ids, self._memory, self._state, live)
 
     def reorder(self, rows: Tensor, *, same_graphs: bool) -> None:
         """Go on from these rows. Those of a graph stay together."""
@@ -46,43 +43,52 @@ class Decoding:
             self._memory = self._memory.reordered(rows)
 
 
-class _Endings:
-    """The finished hypotheses, which stay on the device until the search is over."""
+class _Hypotheses(NamedTuple):
+    """What a step needs of the beams, on its device."""
 
-    def __init__(self, graphs: int) -> None:
-        self.counts = [0] * graphs
-        self._graphs_and_lengths: list[tuple[int, int]] = []
-        self._ids: list[Tensor] = []
-        self._totals: list[Tensor] = []
+    ids: Tensor  # (rows, step + 1)
+    live: LiveRows
+    graphs: Tensor  # (live rows,) the place of each one's graph in the batch
+    totals: Tensor  # (live rows, 1)
 
-    def add(self, live: list[int], ends: Tensor, ids: Tensor, rows: Tensor, totals: Tensor) -> bool:
-        """Keep the candidates that end, and tell whether any did.
+    @classmethod
+    def of(cls, beams: Beams, device: torch.device) -> "_Hypotheses":
+        def sent(array: np.ndarray) -> Tensor:
+            return torch.from_numpy(array).to(device)
 
-        Args:
-            live: the place of each graph in the batch.
-            ends: (graphs, beam) whether each of the best candidates ends.
-            ids: (rows, step + 1) the hypotheses so far.
-            rows: (graphs, beam) the hypothesis that each candidate continues.
-            totals: (graphs, beam) each candidate's score.
-        """
-        counts: list[int] = ends.sum(1).tolist()
-        if not any(counts):
-            return False
-        chosen = ends.flatten().argsort(descending=True, stable=True)[: sum(counts)]
-        self._ids.append(ids[rows.flatten()[chosen], 1:].flatten())
-        self._totals.append(totals.flatten()[chosen])
-        for graph, count in zip(live, counts, strict=True):
-            self.counts[graph] += count
-            self._graphs_and_lengths += [(graph, ids.size(1) - 1)] * count
-        return True
+        (rows,), width = beams.is_live.nonzero(), len(beams.ids) // len(beams.graphs)
+        is_full = len(rows) == len(beams.ids)
+        live = ALL_ROWS if is_full else LiveRows(sent(rows), sent(beams.is_live.cumsum() - 1))
+        graphs, totals = beams.graphs[rows // width], beams.totals[rows, None]
+        return cls(sent(beams.ids), live, sent(graphs), sent(totals))
 
-    def by_graph(self) -> list[list[Finished]]:
-        finished: list[list[Finished]] = [[] for _ in self.counts]
-        if self._ids:
-            ids, totals = iter(torch.cat(self._ids).tolist()), torch.cat(self._totals).tolist()
-            for (graph, length), total in zip(self._graphs_and_lengths, totals, strict=True):
-                finished[graph].append(Finished([*islice(ids, length), EOS], total))
-        return finished
+
+def beam_search(
+    networks: Sequence[Any], batch: Batch, options: SearchOptions, constraints: Constraints
+) -> list[list[Finished]]:
+    device, offers = batch.source["copy_ids"].device, min(options.beam + 1, constraints.size)
+    beams = Beams(len(batch.examples), options.beam, options.margin)
+    ids, live, graphs, totals = _Hypotheses.of(beams, device)
+    members = [Decoding(network, batch.source) for network in networks]
+    for step in range(constraints.steps + 1):
+        give_way()
+        lprobs = mean_probability([member.next_scores(ids, live) for member in members])
+        lprobs[:, PAD] = -torch.inf
+        if step < options.fewest_words:
+            lprobs[:, EOS] = -torch.inf
+        elif step == constraints.steps:
+            lprobs[:, :EOS] = lprobs[:, EOS + 1 :] = -torch.inf
+        constraints.apply(step, lprobs[:, None], totals if step else None, live.take(ids), graphs)
+        scores, words = largest(lprobs, offers)
+        rows = beams.advance(*torch.stack([scores, words.float()]).cpu().numpy())
+        if not len(rows):
+            break
+        same_graphs = step > 0 and len(rows) == len(ids)
+        ids, live, graphs, totals = _Hypotheses.of(beams, device)
+        parents = torch.from_numpy(rows).to(device)
+        for member in members:
+            member.reorder(parents, same_graphs=same_graphs)
+    return beams.finished
 
 
 def mean_probability(scores: Sequence[Tensor]) -> Tensor:
@@ -92,49 +98,19 @@ def mean_probability(scores: Sequence[Tensor]) -> Tensor:
     return torch.stack(list(scores)).logsumexp(0) - math.log(len(scores))
 
 
-def beam_search(
-    networks: Sequence[Any], batch: Batch, options: SearchOptions, constraints: Constraints
-) -> list[list[Finished]]:
-    beam, device = options.beam, batch.source["copy_ids"].device
-    members = [Decoding(network, batch.source) for network in networks]
-    endings, live = _Endings(len(batch.examples)), list(range(len(batch.examples)))
-    graphs = torch.tensor(live, device=device)
-    ids = graphs.new_full((len(live), 1), EOS)  # (rows, step + 1)
-    so_far = None  # (graphs, beam)
-    for step in range(constraints.steps + 1):
-        give_way()
-        # A decoder may offer a label in place of `<unk>`, and then it does not sum to 1.
-        lprobs = mean_probability([member.next_scores(ids).log_softmax(1) for member in members])
-        lprobs[:, PAD] = -torch.inf
-        if step < options.fewest_words:
-            lprobs[:, EOS] = -torch.inf
-        elif step == constraints.steps:
-            lprobs[:, :EOS] = lprobs[:, EOS + 1 :] = -torch.inf
-        lprobs = lprobs.view(len(live), -1, constraints.size)
-        constraints.apply(step, lprobs, so_far, ids, graphs)
-        if so_far is not None:
-            lprobs += so_far[..., None]
-        width = lprobs.size(1)
-        totals, places = lprobs.flatten(1).topk(min(2 * beam, width * constraints.size - 1))
-        words = places % constraints.size  # (graphs, candidates)
-        firsts = torch.arange(0, len(ids), width, device=device)
-        rows = firsts[:, None] + places // constraints.size
-        ends = (words == EOS) & (totals > -torch.inf)
+def largest(scores: Tensor, count: int) -> tuple[Tensor, Tensor]:
+    """Give what `topk` does for (rows, ids), in a third of its time on a CPU.
 
-        same_graphs = step > 0
-        if endings.add(live, ends[:, :beam], ids, rows[:, :beam], totals[:, :beam]):
-            staying = [place for place, graph in enumerate(live) if endings.counts[graph] < beam]
-            if not staying or step == constraints.steps:
-                break
-            if len(staying) < len(live):
-                live, kept = [live[place] for place in staying], graphs.new_tensor(staying)
-                graphs, totals, words, rows, ends = (
-                    each[kept] for each in (graphs, totals, words, rows, ends)
-                )
-                same_graphs = False
-        going_on = ends.argsort(dim=1, stable=True)[:, :beam]
-        so_far, rows = totals.gather(1, going_on), rows.gather(1, going_on).flatten()
-        ids = torch.cat([ids[rows], words.gather(1, going_on).view(-1, 1)], dim=1)
-        for member in members:
-            member.reorder(rows, same_graphs=same_graphs)
-    return [each[:beam] for each in endings.by_graph()]
+    There `topk` looks at one number at a time, and `amax` at many. So the ids are put in groups,
+    and only the `count` groups with the largest maxima are searched, since no other can matter.
+    """
+    groups = scores.size(1) // _GROUP
+    if not scores.is_cpu or groups < count * _GROUP or scores.numel() < _FEWEST_GROUPED_SCORES:
+        return scores.topk(count)
+    grouped = groups * _GROUP
+    maxima = scores[:, :grouped].unflatten(1, (_GROUP, groups)).amax(1)
+    members = maxima.topk(count, sorted=False).indices[..., None] + torch.arange(0, grouped, groups)
+    others = torch.arange(grouped, scores.size(1)).expand(len(scores), -1)
+    ids = torch.cat([members.flatten(1), others], dim=1)
+    best, places = scores.gather(1, ids).topk(count)
+    return best, ids.gather(1, places)

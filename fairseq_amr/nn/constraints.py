@@ -4,6 +4,7 @@ A forbidden id gets a large finite penalty, since -inf could leave a search too 
 Each graph has a length limit of its own, so a sentence does not depend on its batch.
 """
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
@@ -35,6 +36,7 @@ class SearchOptions:
     samples: bool = False  # then the same sentence may come several times
     oracle_order: bool = False  # for a system that chooses the order of concepts
     steering: float = 0.0  # toward the graph's content; 1 is the usual strength
+    margin: float = math.inf  # in nats; a hypothesis that is further behind the best is dropped
     detours: tuple[Detour, ...] = ()  # none, or one for each graph of the batch
 
 
@@ -75,7 +77,7 @@ class Constraints:
             lprobs: (graphs, beam, ids)
             so_far: (graphs, beam) the hypotheses' scores, if hopeless ones should not end.
             ids: (graphs * beam, step + 1), starting with `</s>`.
-            graphs: (graphs,) the place of each in the batch.
+            graphs: (graphs,) the place of each in the batch. One may come several times.
         """
         lprobs[:, :, self._unsayable] += PENALTY
         if self.guide:
@@ -86,11 +88,12 @@ class Constraints:
         if 0 < self._options.ngram_size <= step:
             _block_repeats(lprobs.view(len(ids), -1), ids[:, 1:], self._options.ngram_size)
         full = self._limits[graphs, None] <= self._count_words(step, lprobs, ids, graphs)
-        if so_far is not None:
+        if so_far is not None and self._options.margin > _HOPELESS:
             # A search stops once `beam` hypotheses have ended. Under a confident model, hopeless
             # ones end early and can fill that quota before the best one is finished.
-            best = (so_far + lprobs.amax(2)).amax(1, keepdim=True)
-            hopeless = (so_far + lprobs[:, :, EOS] < best - _HOPELESS) & ~full
+            best = lprobs.new_full(self._limits.shape, -torch.inf)
+            best.scatter_reduce_(0, graphs, (so_far + lprobs.amax(2)).amax(1), "amax")
+            hopeless = (so_far + lprobs[:, :, EOS] < best[graphs, None] - _HOPELESS) & ~full
             lprobs[:, :, EOS] += PENALTY * hopeless
         if step >= self._soonest:
             penalty = PENALTY * full[..., None]

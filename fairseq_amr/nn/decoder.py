@@ -1,10 +1,11 @@
 """What all encoders and decoders are to a search."""
 
 from collections.abc import Callable
-from typing import Any, NamedTuple, Protocol, TypeVar
+from typing import Any, ClassVar, NamedTuple, Protocol, TypeVar
 
 from torch import Tensor, nn
 
+from fairseq_amr.nn.live_rows import LiveRows
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.nn.mixture import Likelihood
 from fairseq_amr.tokens.dictionary import GraphDictionary
@@ -40,6 +41,8 @@ class Encoder(nn.Module):
 
 
 class Decoder(nn.Module):
+    skips_rows: ClassVar[bool] = False  # whether `next_scores` spends little on a row that is empty
+
     def __init__(self, dictionary: GraphDictionary) -> None:
         super().__init__()
         self.dictionary = dictionary
@@ -62,3 +65,10 @@ class Decoder(nn.Module):
         """Give log-probabilities: (rows, length, ids)."""
         scores = self.mixture(words, memory, incremental_state).log_probabilities()
         return scores.view(len(words), -1, scores.size(2))
+
+    def next_scores(
+        self, words: Tensor, memory: Memory, state: IncrementalState, live: LiveRows
+    ) -> Tensor:
+        """Give a search the log-probabilities of what follows `words`: (live rows, ids)."""
+        # A decoder may offer a label in place of `<unk>`, and then it does not sum to 1.
+        return live.take(self(words, memory, state)[:, -1]).log_softmax(1)

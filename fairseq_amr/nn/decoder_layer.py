@@ -4,7 +4,6 @@ import torch.nn.functional as F
 from torch import Tensor, nn
 
 from fairseq_amr.nn.dropout import Dropout
-from fairseq_amr.nn.history import History
 from fairseq_amr.nn.linear import feed_forward, linear
 from fairseq_amr.nn.memory import Memory
 
@@ -43,21 +42,14 @@ class DecoderLayer(nn.Module):
         self.final_norm = nn.LayerNorm(dim)
         self.dropout = Dropout(dropout)
 
-    def forward(
-        self, states: Tensor, memory: Memory, node_mask: Tensor, history: History | None
-    ) -> Tensor:
+    def forward(self, states: Tensor, memory: Memory, node_mask: Tensor) -> Tensor:
         """states: (rows, length, dim); node_mask: (graphs, heads, their words, nodes), added"""
         shape = states.shape
-        if history is None:  # padding is on the right, so hiding the future hides it too
-            words, word_mask = self.self_attention.key_value(states), None
-        else:
-            states = memory.by_graph(states)
-            words = history.extended(self, self.self_attention.key_value(states))
-            word_mask = history.mask
-        read = self.self_attention(states, words, word_mask)
+        # Padding is on the right, so hiding the future hides it too.
+        read = self.self_attention(states, self.self_attention.key_value(states), None)
         states = memory.by_graph(self.self_norm(states + self.dropout(read)))
 
-        nodes = memory.cached(self, lambda: memory.per_node(self.graph_attention.key_value))
+        nodes = memory.per_node(self.graph_attention.key_value)
         read = self.graph_attention(states, nodes, node_mask)
         states = self.graph_norm(states + self.dropout(read)).flatten(0, 1)
         return self.final_norm(states + self.feed_forward(states)).view(shape)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from fairseq_amr.nn.live_rows import LiveRows
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.nn.mixture import IMPOSSIBLE, Likelihood, picked_log_softmax
 
@@ -45,3 +46,6 @@ class PlainGenerator(nn.Module):
 
     def forward(self, states: Tensor, memory: Memory, bias: None = None) -> Generated:
         return Generated(self.output(states).float(), memory.num_slots, self.unk)
+
+    def next_scores(self, states: Tensor, memory: Memory, bias: None, live: LiveRows) -> Tensor:
+        return self(live.take(states.flatten(0, 1))[None], memory).log_probabilities()[0]

@@ -8,11 +8,12 @@ new one. Hypotheses share most of their past, so those are far fewer than beam t
 """
 
 import torch
+import torch.nn.functional as F
 from torch import Tensor, nn
 
 from fairseq_amr.nn.memory import Memory, regroup
 
-_STEPS_OF_ROOM = 6
+_STEPS_OF_ROOM, _STEPS_UNTIL_ANOTHER_LEAVES = 6, 2
 
 
 class History:
@@ -23,20 +24,24 @@ class History:
         self.by_row: dict[nn.Module, Tensor] = {}  # other state of a hypothesis: (rows, ...)
         self._pools: dict[nn.Module, Tensor] = {}  # (graphs, capacity, 2 * dim)
         self._capacity = 0
-        self._dtype = memory.states.dtype
-        self._own = memory.present.new_zeros(len(memory.present), memory.rows_per_graph, 0)
+        # (graphs, rows_per_graph, entries): 0 for a hypothesis's own entries, and otherwise -inf
+        self._own = memory.states.new_zeros(len(memory.present), memory.rows_per_graph, 0)
+        self._new = self._own.new_zeros(0, 0, 0)  # the same for the entries of one step
 
     def advance(self, words: int) -> None:
         """Make room for the next words of each hypothesis, and set `mask` for them."""
         graphs, rows, used = self._own.shape
         if used + rows * words > self._capacity:
-            self._compact(torch.arange(graphs, device=self._own.device), rows * words)
-        causal = self._own.new_ones(words, words).tril()
-        new = torch.block_diag(*[causal] * rows).expand(graphs, -1, -1)
-        visible = torch.cat([self._own.repeat_interleave(words, dim=1), new], dim=2)
-        mask = torch.zeros_like(visible, dtype=self._dtype).masked_fill_(~visible, -torch.inf)
+            everyone = torch.arange(graphs, device=self._own.device)
+            self._compact(everyone, rows * words * _STEPS_OF_ROOM)
+        if words > 1:
+            mask = torch.cat([self._own.repeat_interleave(words, 1), self._new_mask(words)], dim=2)
+            self._own = mask[:, words - 1 :: words]
+        else:
+            if self._new.shape[:2] != (graphs, rows):
+                self._new = self._new_mask(1)
+            self._own = mask = torch.cat([self._own, self._new], dim=2)
         self.mask = mask[:, None]
-        self._own = visible[:, words - 1 :: words]  # (graphs, rows_per_graph, entries)
         self.length += words
 
     def extended(self, layer: nn.Module, new: Tensor) -> Tensor:
@@ -52,20 +57,26 @@ class History:
         size, rows_per_graph, graphs = *self._own.shape[:2], None
         if not same_graphs:
             graphs, rows_per_graph = regroup(rows, size, rows_per_graph)
-        self._own = self._own.flatten(0, 1)[rows].unflatten(0, (-1, rows_per_graph))
-        self.by_row = {owner: state[rows] for owner, state in self.by_row.items()}
+        self._own = self._own.flatten(0, 1).index_select(0, rows)
+        self._own = self._own.view(len(rows) // rows_per_graph, rows_per_graph, self._own.size(1))
+        self.by_row = {owner: state.index_select(0, rows) for owner, state in self.by_row.items()}
         if graphs is not None:
-            self._compact(graphs, rows_per_graph)
+            self._compact(graphs, rows_per_graph * _STEPS_UNTIL_ANOTHER_LEAVES)
 
-    def _compact(self, graphs: Tensor, entries_a_step: int) -> None:
+    def _new_mask(self, words: int) -> Tensor:
+        """Let each new word see itself, and the new ones before it in its row."""
+        graphs, rows, _ = self._own.shape
+        visible = torch.block_diag(*[self._own.new_ones(words, words).tril()] * rows)
+        return visible.log().expand(graphs, -1, -1)
+
+    def _compact(self, graphs: Tensor, room: int) -> None:
         """New pools for `_own`, whose graphs are these of the old ones."""
-        in_use = self._own.any(1)  # (graphs, entries)
+        in_use = (self._own == 0).any(1)  # (graphs, entries)
         used = int(in_use.sum(1).max())
         kept = (~in_use).byte().argsort(dim=1, stable=True)[:, :used]
         self._own = self._own.gather(2, kept[:, None].expand(-1, self._own.size(1), -1))
         # Padding the index makes the room, in the same pass as the copy.
-        room = kept.new_zeros(len(kept), _STEPS_OF_ROOM * entries_a_step)
-        index = torch.cat([kept, room], dim=1) + graphs[:, None] * self._capacity
+        index = F.pad(kept, (0, room)) + graphs[:, None] * self._capacity
         self._capacity = index.size(1)
         self._pools = {
             layer: pool.flatten(0, 1).index_select(0, index.flatten()).unflatten(0, index.shape)

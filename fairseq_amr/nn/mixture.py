@@ -61,13 +61,22 @@ class Mixture(NamedTuple):
 
     def _by_label(self) -> tuple[Tensor, Tensor]:
         """Whether a node is the first with its label, and there, log Σ p_copy over that label."""
-        ordered, nodes = self.copy_ids.sort(dim=1, stable=True)
-        first = nodes.gather(1, torch.searchsorted(ordered, self.copy_ids))[:, None]
+        first = first_of_label(self.copy_ids)[:, None]
         mass = torch.zeros_like(self.copy).scatter_add_(
             2, first.expand_as(self.copy), self.copy.exp()
         )
         is_first = first == torch.arange(first.size(2), device=first.device)
         return is_first, mass.clamp_min(_TINY).log().masked_fill(mass < _TINY, IMPOSSIBLE)
+
+
+def first_of_label(copy_ids: Tensor) -> Tensor:
+    """Give each node the first one of its graph that has the same label.
+
+    >>> first_of_label(torch.tensor([[7, 3, 7]])).tolist()
+    [[0, 1, 0]]
+    """
+    ordered, nodes = copy_ids.sort(dim=1, stable=True)
+    return nodes.gather(1, torch.searchsorted(ordered, copy_ids))
 
 
 def picked_log_softmax(logits: Tensor, ids: Tensor) -> tuple[Tensor, Tensor]:

@@ -1,5 +1,6 @@
 """fairseq's own searches (beam, diverse beams, sampling) as an engine for our drivers."""
 
+import math
 from argparse import Namespace
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,11 +14,14 @@ from fairseq.sequence_generator import SequenceGenerator
 from fairseq.tasks import FairseqTask
 from torch import Tensor, nn
 
-from fairseq_amr.nn.beam_search import Decoding, Finished
-from fairseq_amr.nn.constraints import Constraints, SearchOptions
+from fairseq_amr.nn.beam_search import Decoding
+from fairseq_amr.nn.beams import Finished
+from fairseq_amr.nn.constraints import PENALTY, Constraints, SearchOptions
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.plugin.dictionary import StockDictionary
-from fairseq_amr.tokens.dictionary import PAD
+from fairseq_amr.tokens.dictionary import BOS, EOS, PAD
+
+_DROPPED = PENALTY * 1e6  # a total below any that the constraints could give
 
 
 @dataclass
@@ -34,7 +38,9 @@ class StockSearch:
         flags = Namespace(**vars(self.flags) | own | {"unnormalized": True})
 
         def constrained(*parts: Any, search_strategy: Any, **others: Any) -> SequenceGenerator:
-            strategy = _Constrained(search_strategy, bounds)
+            strategy: Any = _Constrained(search_strategy, bounds)
+            if options.margin < math.inf and isinstance(search_strategy, BeamSearch):
+                strategy = _Pruned(search_strategy, bounds, options.margin, batch)
             return SequenceGenerator(*parts, search_strategy=strategy, **others)
 
         models = [_Model(Decoding(network, batch.source), beam) for network in networks]
@@ -69,7 +75,7 @@ class _Model(nn.Module):
         self.decoder = _Decoder(decoding, beam)
 
     def get_normalized_probs(self, output: Any, log_probs: bool, sample: Any) -> Tensor:
-        return output[0].log_softmax(2)
+        return output[0]
 
 
 class _Decoder(FairseqIncrementalDecoder):
@@ -104,3 +110,25 @@ class _Constrained:
         prunes = step > 0 and isinstance(self._strategy, BeamSearch)
         self._constraints.apply(step, lprobs, scores[:, :, -1] if prunes else None, ids, graphs)
         return self._strategy.step(step, lprobs, scores, ids, graphs)
+
+
+class _Pruned(_Constrained):
+    """fairseq's beam search, under a margin.
+
+    It cannot drop a candidate, so one that is too far behind is penalised and says a word that
+    does not end it. Once a graph has no others that go on, they all end, and it leaves the batch.
+    """
+
+    def __init__(self, strategy: Any, bounds: Constraints, margin: float, batch: Batch) -> None:
+        super().__init__(strategy, bounds)
+        self._margin, device = margin, batch.source["copy_ids"].device
+        self._best_finished = torch.full((len(batch.examples), 1), -torch.inf, device=device)
+
+    def step(self, step: int, lprobs: Tensor, scores: Tensor, ids: Tensor, graphs: Tensor) -> Any:
+        totals, words, parents = super().step(step, lprobs, scores, ids, graphs)
+        best, ends, beam = self._best_finished[graphs], words == EOS, lprobs.size(1)
+        viable = (totals >= torch.maximum(totals[:, :1], best) - self._margin) & totals.isfinite()
+        ended = totals.where(ends & viable, -torch.inf)[:, :beam]
+        self._best_finished[graphs] = torch.maximum(best, ended.amax(1, keepdim=True))
+        filler = torch.where((viable & ~ends).any(1, keepdim=True), BOS, EOS)
+        return totals.where(viable, _DROPPED), words.where(viable, filler), parents

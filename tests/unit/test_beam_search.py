@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import asdict
 from pathlib import Path
 
+import numpy as np
 import pytest
 import torch
 from fairseq.dataclass.configs import GenerationConfig
@@ -13,14 +14,18 @@ from support import pretrained
 from support.models import PAIRS, VARIANTS, bias_ending, build, dataset
 from torch.overrides import TorchFunctionMode
 
+from fairseq_amr.nn.beam_search import largest
+from fairseq_amr.nn.beams import Beams, Finished
 from fairseq_amr.nn.constraints import SearchOptions
 from fairseq_amr.plugin.search import StockSearch
+from fairseq_amr.tokens.dictionary import EOS
 
 OPTIONS = [
     SearchOptions(beam=1),
     SearchOptions(beam=4, lenpen=0.5, steering=1.0),
     SearchOptions(beam=3, fewest_words=3, limit=(1, 2)),
     SearchOptions(beam=100, limit=(0, 3)),  # wider than the vocabulary
+    SearchOptions(beam=4, steering=1.0, margin=1.0),
 ]
 
 
@@ -58,6 +63,44 @@ def test_for_a_pretrained_model(family, tmp_path):
     assert_same_as_fairseq([model], pretrained.dataset(model, PAIRS), options)
 
 
+@pytest.mark.parametrize("margin", [0.0, 0.7, 2.0, 5.0])
+def test_under_a_margin_with_graphs_that_leave_at_different_steps(margin):
+    model = build("global")
+    bias_ending(model, 2)
+    assert_same_as_fairseq([model], dataset(model, PAIRS), SearchOptions(beam=5, margin=margin))
+
+
+def test_a_margin_drops_what_is_behind_the_best_even_if_that_has_ended():
+    def step(*offers):
+        words, scores = np.array(offers, dtype=np.float32).transpose(2, 0, 1)
+        return beams.advance(scores, words).tolist()
+
+    beams = Beams(graphs=1, beam=3, margin=2.0)
+    assert step([(7, -0.5), (8, -1.0), (9, -2.6), (EOS, -9)]) == [0, 0, 0]
+    assert beams.is_live.tolist() == [True, True, False]
+    assert step([(EOS, -0.5), (7, -3), (8, -9), (9, -9)], [(9, -1.5), (7, -9), (8, -9), (6, -9)])
+    assert beams.ids[beams.is_live, 1:].tolist() == [[8, 9]]
+    assert step([(7, -0.6), (EOS, -0.7), (8, -9), (9, -9)]) == []
+    assert beams.finished == [[Finished([7, EOS], -1.0)]]
+
+
+def test_only_live_hypotheses_reach_the_output_layer():
+    model, rows = build("global"), []
+    bias_ending(model, -50)
+    model.decoder.generator.output.register_forward_hook(lambda *call: rows.append(len(call[2])))
+    batch = dataset(model, PAIRS).batch(range(len(PAIRS)))
+    model.driver_type([model]).search(batch, SearchOptions(beam=4, limit=(0, 5), margin=0.0))
+    assert rows == [len(PAIRS)] * 6
+
+
+@pytest.mark.parametrize("ids", [50, 4096, 5003])
+def test_the_largest_scores_are_those_of_topk(ids):
+    scores = torch.randn(40, ids, generator=torch.Generator().manual_seed(0))
+    scores[0, -3:] += 10  # past the last whole group
+    scores[1, 7 :: ids // 16] += 10  # all in one group
+    assert all(map(torch.equal, largest(scores, 6), scores.topk(6)))
+
+
 class HostReads(TorchFunctionMode):
     """Counts, by the calling file, what would make the host wait for a GPU."""
 
@@ -79,5 +122,5 @@ def test_a_step_reads_one_tensor_on_the_host_and_the_guide_none():
     with HostReads() as counted:
         model.driver_type([model]).search(batch, OPTIONS[1])
     assert counted.steps > 5
-    assert counted.reads["beam_search"] == counted.steps + 2  # the ids and scores, at the end
+    assert counted.reads["beam_search"] == counted.steps
     assert counted.reads["guide"] == 2  # the labels before the search, and the rewards after it

@@ -12,6 +12,9 @@ from fairseq_amr.errors import AmrError
 from fairseq_amr.faithful.faults import Judge
 from fairseq_amr.systems.neural.demands import word_classes
 from fairseq_amr.systems.neural.guide import Guide, Weights
+from fairseq_amr.tokens.dictionary import GraphDictionary
+from fairseq_amr.tokens.settings import Settings
+from fairseq_amr.tokens.word_classes import class_of
 
 NAMED = '(g / go :polarity - :ARG0 (p / person :name (n / name :op1 "Bolo")))'
 
@@ -133,6 +136,31 @@ def test_after_words_that_say_nothing_only_a_label_or_the_end_is_free():
     assert "the" not in adjustments("(b / boy)", "the to")
     stalled = adjustments("(b / boy)", "the to the")
     assert (stalled["the"], stalled["boy"], stalled["</s>"]) == (-5, 1, -1)
+
+
+@pytest.mark.parametrize(
+    ("said", "looping"),
+    [
+        ("the the", "the"),
+        ("the to the to the", "to"),
+        ("the to and the to and the to", "and"),
+        ("the to and the to go the to", None),
+    ],
+)
+def test_the_word_that_would_end_a_third_round_is_charged(said, looping):
+    scores = adjustments("(b / boy)", said)
+    charged = [word for word in ("the", "to", "and") if scores.get(word, 0) <= -8]
+    assert charged == [looping] * bool(looping)
+
+
+def test_a_class_has_all_the_words_with_its_stem():
+    words = "die dying dies sky skies possible possibility happy happily 'tis a as go went"
+    words += " lie lying by hope hoping relate relational I me not n't twelve 12"
+    dictionary = GraphDictionary.build(Settings(), dict.fromkeys(words.split(), 2), {}, 1)
+    classes = {dictionary.indices[word]: class_of(word) for word in words.split()}
+    for name in classes.values():
+        expected = sorted(index for index in classes if classes[index] == name)
+        assert word_classes(dictionary).members(name) == expected
 
 
 def test_a_concept_that_training_left_unsaid_is_not_insisted_on(monkeypatch):

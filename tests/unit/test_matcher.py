@@ -1,5 +1,7 @@
 """The matcher, on model-written right and wrong sentences for each kind of content."""
 
+import weakref
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -9,7 +11,7 @@ from support.graphs import parse
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.english.numerals import numerals_in
 from fairseq_amr.english.sentence import Words
-from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.matcher import Matcher, matcher_of
 from fairseq_amr.grounding.report import report_on
 
 
@@ -229,3 +231,11 @@ def test_the_right_sentences_of_the_meaning_files_pass(path):
     for entry in read_entries(path):
         if "<next_sent>" not in entry.sentences[0]:
             assert report_on(entry.graph, entry.sentences[0]).faithful, entry.sentences[0]
+
+
+def test_equal_graphs_share_a_matcher_for_only_as_long_as_they_are_in_use():
+    graph = parse("(z / zither :quant 17)")
+    shared = weakref.ref(matcher_of(graph))
+    assert matcher_of(parse("(y / zither :quant 17)")) is shared()
+    del graph
+    assert shared() is None

@@ -90,13 +90,12 @@ def test_incremental_equals_full_under_reordering(model, orders):
 def test_every_step_of_a_beam_search_equals_decoding_from_the_start(model):
     """The stock search with no cache at all is the reference for all that the caches do."""
     cached = search(model, PAIRS, beam=4)
-    forward = model.decoder.forward
 
-    def uncached(words, memory, state):
+    def uncached(words, memory, state, live):
         state.kept = Mock()
-        return forward(words, memory)
+        return model.decoder(words, memory)[:, -1].log_softmax(1)
 
-    model.decoder.forward = uncached
+    model.decoder.next_scores = uncached
     for expected, actual in zip(search(model, PAIRS, beam=4), cached, strict=True):
         for one, other in zip(expected, actual, strict=True):
             assert one["tokens"].tolist() == other["tokens"].tolist()

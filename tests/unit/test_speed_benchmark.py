@@ -15,6 +15,7 @@ sys.path.insert(0, str(Path(__file__).parents[2] / "benchmarks"))
 from speedbench import data
 from speedbench.engines import networks
 from speedbench.engines.generation import Generation
+from speedbench.engines.own_search import OwnSearch
 from speedbench.linearisation import linearise
 from speedbench.race import in_turns, ratio, spread
 from speedbench.sampling import Batch, check_lengths, evenly, forced_batches
@@ -98,7 +99,9 @@ def test_both_networks_say_as_many_words_as_the_references(tmp_path, monkeypatch
     data.derive(setting)
     words = len((STORED / "text/test.text").read_text(encoding="utf-8").split())
     ours, peer = Generation(setting, data.GRAPH), Generation(setting, data.LINEAR)
-    for engine in (ours, peer):
+    for engine in (OwnSearch(setting), ours, peer):
+        shares = [engine.run({"batch": 0, "replicas": 2, "replica": n}, 0.5) for n in range(2)]
+        assert sum(each.words for each in shares) == words
         assert engine.run({"batch": 0}, 0.5).words == words  # each graph alone
         assert abs(engine.run({"batch": 8}, 0.5).words - words) <= 2
         assert engine.memory_of("encoder", [0]) > 0

@@ -30,7 +30,7 @@ def test_hiding_is_refused_where_it_cannot_work():
     task, model = AmrGraphTask(AmrGraphConfig(hide_labels=4), DICTIONARY), build("ablated")
     task.driver = model.driver_type([model])
     with pytest.raises(AmrError, match="--hide-labels needs"):
-        task.train_step(batch(model, PAIRS))
+        task.train_step(batch(model, PAIRS), model, None)
 
 
 def test_the_reconstruction_loss_is_that_of_each_said_edge():

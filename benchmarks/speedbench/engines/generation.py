@@ -45,7 +45,8 @@ class Generation(TorchEngine):
     def run(self, batching: dict[str, int], offset: float) -> Pass:
         if "fast_path" in batching:
             self._use_fast_path(bool(batching["fast_path"]))
-        return self._pass(self._sample, batching["batch"])
+        share = self._sample[batching.get("replica", 0) :: batching.get("replicas", 1)]
+        return self._pass(share, batching["batch"])
 
     def single(self) -> Pass:
         return self._pass([self._median], 1)

@@ -1,5 +1,8 @@
 """A Transformer decoder that can copy from its memory (Wang, Wan and Jin 2020, section 3.4)."""
 
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
 import torch
 from torch import Tensor, nn
 
@@ -10,13 +13,19 @@ from fairseq_amr.nn.dropout import Dropout
 from fairseq_amr.nn.embedding import WordEmbedding, sinusoids
 from fairseq_amr.nn.generated import PlainGenerator
 from fairseq_amr.nn.history import History
+from fairseq_amr.nn.layer_step import LayerStep
+from fairseq_amr.nn.live_rows import ALL_ROWS, LiveRows
 from fairseq_amr.nn.memory import Memory
 from fairseq_amr.systems.graph_transformer.feedback import CopyFeedback
 from fairseq_amr.systems.graph_transformer.focus import Focus
 from fairseq_amr.tokens.dictionary import GraphDictionary
 
+_USUAL_LENGTH = 32
+
 
 class CopyDecoder(Decoder):
+    skips_rows = True
+
     def __init__(
         self,
         dictionary: GraphDictionary,
@@ -32,7 +41,7 @@ class CopyDecoder(Decoder):
     ) -> None:
         super().__init__(dictionary)
         self.embedding = embedding
-        self.heads, self.feedback, self.focus = heads, feedback, focus
+        self.feedback, self.focus = feedback, focus
         self.dropout = Dropout(dropout)
         self.layers = nn.ModuleList(DecoderLayer(dim, heads, dropout) for _ in range(layers))
         self.generator = generator
@@ -40,37 +49,86 @@ class CopyDecoder(Decoder):
     def mixture(
         self, words: Tensor, memory: Memory, incremental_state: IncrementalState | None = None
     ) -> Distribution:
-        return self.with_states(words, memory, incremental_state)[0]
+        if incremental_state is None:
+            return self.with_states(words, memory)[0]
+        states, bias = self._step(words, memory, incremental_state, ALL_ROWS)
+        return self.generator(states, memory, bias)
 
-    def with_states(
-        self, words: Tensor, memory: Memory, incremental_state: IncrementalState | None = None
-    ) -> tuple[Distribution, Tensor]:
+    def with_states(self, words: Tensor, memory: Memory) -> tuple[Distribution, Tensor]:
         """`mixture`, and the last layer's states: (graphs, rows_per_graph * length, dim)"""
-        searching = incremental_state is not None
-        history = self.state_in(incremental_state, lambda: History(memory)) if searching else None
-        start = history.length if history else 0
-        words = words[:, start:]
-
         states = self.embedding(words)  # (rows, length, dim)
-        states = states + sinusoids(start, words.size(1), like=states)  # Eq. 11
-        feedback, focus, by_row = self.feedback, self.focus, history.by_row if history else {}
-        if feedback is not None:
-            inputs, said, by_row[feedback], named = feedback(words, memory, by_row.get(feedback))
-            states = states + inputs
-        if focus is not None:
-            nearness, by_row[focus] = focus(named, memory, by_row.get(focus))
-            *of_layers, of_copying = nearness.split(self.heads, dim=1)
+        states = states + sinusoids(0, words.size(1), like=states)  # Eq. 11
+        states, bearings = self._with_bearings(states, words, memory, {})
         states = self.dropout(states)
-
-        if history:
-            history.advance(words.size(1))
-        padding = torch.zeros_like(memory.present, dtype=states.dtype)
-        padding = padding.masked_fill_(~memory.present, -torch.inf)[:, None, None]
-        for index, layer in enumerate(self.layers):
-            mask = padding + feedback.attention_bias(index, said) if feedback else padding
-            states = layer(states, memory, mask + of_layers[index] if focus else mask, history)
+        for layer, mask in zip(self.layers, bearings.masks, strict=True):
+            states = layer(states, memory, mask)
         states = memory.by_graph(states)
-        bias = feedback.copy_bias(states, said) if feedback else None
-        if focus and bias is not None:
-            bias = bias + of_copying[:, 0]
-        return self.generator(states, memory, bias), states
+        return self.generator(states, memory, self._copy_bias(states, bearings)), states
+
+    @torch.no_grad()
+    def next_scores(
+        self, words: Tensor, memory: Memory, state: IncrementalState, live: LiveRows
+    ) -> Tensor:
+        states, bias = self._step(words, memory, state, live)
+        return self.generator.next_scores(states, memory, bias, live)
+
+    def _step(
+        self, words: Tensor, memory: Memory, state: IncrementalState, live: LiveRows
+    ) -> tuple[Tensor, Any]:
+        """Give the last layer's states for the words that are new, and their bias for copying."""
+        search = self.state_in(state, lambda: _Search(memory, self.layers))
+        words = words[:, search.length :]
+        states = self.embedding(words)
+        states += search.positions(states)
+        states, bearings = self._with_bearings(states, words, memory, search.by_row)
+        search.advance(words.size(1))
+        states = live.take(states.flatten(0, 1))
+        for layer, mask in zip(search.layers, bearings.masks, strict=True):
+            states = layer(states, live, memory, mask, search)
+        states = live.spread(states).view(len(memory.states), -1, states.size(1))
+        return states, self._copy_bias(states, bearings)
+
+    def _with_bearings(
+        self, states: Tensor, words: Tensor, memory: Memory, by_row: dict[nn.Module, Tensor]
+    ) -> tuple[Tensor, "_Bearings"]:
+        """Add the feedback to the input. `by_row` has what earlier words left, and is updated."""
+        feedback, focus, layers = self.feedback, self.focus, len(self.layers)
+        padding = memory.cached(self, lambda: memory.present.to(states.dtype).log()[:, None, None])
+        if feedback is None:
+            return states, _Bearings([padding] * layers)
+        inputs, said, by_row[feedback], named = feedback(words, memory, by_row.get(feedback))
+        masks, nearness = padding + feedback.attention_bias(said), None
+        if focus is not None:
+            biases, by_row[focus] = focus(named, memory, by_row.get(focus))
+            masks, nearness = masks + biases[:, :-1], biases[:, -1]
+        return states + inputs, _Bearings(masks.chunk(layers, dim=1), said, nearness)
+
+    def _copy_bias(self, states: Tensor, bearings: "_Bearings") -> Tensor | None:
+        if self.feedback is None or bearings.said is None:
+            return None
+        bias = self.feedback.copy_bias(states, bearings.said)
+        return bias if bias is None or bearings.nearness is None else bias + bearings.nearness
+
+
+class _Bearings(NamedTuple):
+    """Where in its graph each word stands."""
+
+    masks: Sequence[Tensor]  # for each layer (graphs, heads, their words, nodes), added to scores
+    said: Tensor | None = None  # (graphs, their words, nodes)
+    nearness: Tensor | None = None  # the same shape: the focus's bias for copying
+
+
+class _Search(History):
+    """A history, with what else the steps of a search share."""
+
+    def __init__(self, memory: Memory, layers: Iterable[Any]) -> None:
+        super().__init__(memory)
+        self.layers = list(map(LayerStep, layers))
+        self._positions = sinusoids(0, _USUAL_LENGTH, like=memory.states)
+
+    def positions(self, new: Tensor) -> Tensor:
+        """Give the encodings of the next words, whose states are (rows, length, dim)."""
+        end = self.length + new.size(1)
+        if end > len(self._positions):
+            self._positions = sinusoids(0, 2 * end, like=new)
+        return self._positions[self.length : end]

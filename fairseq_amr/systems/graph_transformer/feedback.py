@@ -45,14 +45,13 @@ class CopyFeedback(nn.Module):
 
     def forward(self, words: Tensor, memory: Memory, mentions: Tensor | None) -> Progress:
         """words: (rows, length); mentions: (rows, nodes) by the words before these"""
-        stems = self._stem(memory.copy_ids)  # (graphs, nodes)
-        peers = memory.cached(self, lambda: _occurrences(stems))
+        stems, peers = memory.cached(self, lambda: self._stems_and_peers(memory)).split(1, dim=1)
         present = memory.labelled[:, None]
-        named = (memory.by_graph(self._stem(words))[..., None] == stems[:, None]) & present
+        named = memory.by_graph(self._stem(words))[..., None] == stems
         counts = named.view(*words.shape, -1).cumsum(1)  # (rows, length, nodes)
         if mentions is not None:
             counts += mentions[:, None]
-        said = (memory.by_graph(counts) / peers[:, None]).clamp_max(_MOST_SAID)
+        said = (memory.by_graph(counts) / peers).clamp_max(_MOST_SAID)
 
         unsaid = (1 - said).clamp_min(0) * present
         dtype = memory.states.dtype
@@ -62,13 +61,18 @@ class CopyFeedback(nn.Module):
         inputs = self.projection(read).view(*words.shape, -1)
         return Progress(inputs, said.to(dtype), counts[:, -1], shares.view(*words.shape, -1))
 
-    def attention_bias(self, layer: int, said: Tensor) -> Tensor:
-        """(graphs, length, nodes) -> (graphs, heads, length, nodes)"""
-        return _BIAS_SCALE * self.attention_weights[layer, :, None, None] * said[:, None]
+    def attention_bias(self, said: Tensor) -> Tensor:
+        """(graphs, length, nodes) -> (graphs, layers * heads, length, nodes)"""
+        return _BIAS_SCALE * self.attention_weights.view(-1, 1, 1) * said[:, None]
 
     def copy_bias(self, states: Tensor, said: Tensor) -> Tensor | None:
         """(graphs, length, dim), (graphs, length, nodes) -> (graphs, length, nodes)"""
         return None if self.copy_weight is None else _BIAS_SCALE * self.copy_weight(states) * said
+
+    def _stems_and_peers(self, memory: Memory) -> Tensor:
+        """Give each node's stem, or -1, and how many have that stem: (graphs, 2, nodes)."""
+        stems = self._stem(memory.copy_ids)
+        return torch.stack([stems.masked_fill(~memory.labelled, -1), _occurrences(stems)], dim=1)
 
     def _stem(self, ids: Tensor) -> Tensor:
         """A copy slot is its own stem."""

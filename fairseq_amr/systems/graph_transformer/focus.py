@@ -30,10 +30,13 @@ class Focus(nn.Module):
         if before is None:
             before = torch.zeros_like(named[:, 0])
             before[:, 0] = 1
-        candidates = torch.cat([before[:, None], named], dim=1)
-        places = torch.arange(candidates.size(1), device=named.device)
-        latest = (places * candidates.any(2)).cummax(1).values[:, 1:]
-        focus = candidates.gather(1, latest[..., None].expand_as(named))
+        if named.size(1) == 1:  # as in a search
+            focus = torch.where(named.any(2, keepdim=True), named, before[:, None])
+        else:
+            candidates = torch.cat([before[:, None], named], dim=1)
+            places = torch.arange(candidates.size(1), device=named.device)
+            latest = (places * candidates.any(2)).cummax(1).values[:, 1:]
+            focus = candidates.gather(1, latest[..., None].expand_as(named))
         table = memory.cached(self, lambda: self.bias(memory.kinship).mT.flatten(2))
         biases = (memory.by_graph(focus) @ table).unflatten(2, (-1, named.size(2)))
         return biases.transpose(1, 2), focus[:, -1]

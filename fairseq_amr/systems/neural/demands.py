@@ -1,27 +1,30 @@
 """What a graph asks of a sentence, in a dictionary's ids."""
 
 import re
+import sys
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import pairwise
-from threading import Lock
 from typing import NamedTuple
 
 from fairseq_amr.english.derivation import is_opposite
 from fairseq_amr.english.escape import JOINER, escape
 from fairseq_amr.english.negation import negated_base
-from fairseq_amr.english.stems import likely_lemma
+from fairseq_amr.english.stems import likely_lemma, opening_of_stem
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import FEATURE_ROLES, is_structure
 from fairseq_amr.grounding.content import Item
-from fairseq_amr.grounding.matcher import Matcher
+from fairseq_amr.grounding.matcher import matcher_of
 from fairseq_amr.grounding.realizations import realizations
+from fairseq_amr.limits import REMEMBERED_WORDS
 from fairseq_amr.tokens.dictionary import GraphDictionary
 from fairseq_amr.tokens.forms import due_marks, misfit_marks
 from fairseq_amr.tokens.word_classes import NEGATION, class_of
 
 ANY_WORD = -1
+_LAST_LETTER = chr(sys.maxunicode)
 _STEERED = ("concept", "name", "number", "negation", "bound", "unit")
 _NAME_OR_NUMBER = re.compile(r"(?!I$|I'|1$).*[A-Z0-9].*")
 
@@ -31,10 +34,7 @@ class WordClasses:
 
     def __init__(self, dictionary: GraphDictionary) -> None:
         self.dictionary = dictionary
-        # Stemming every word would delay the first sentence, and a stem keeps its first letter.
-        self._by_initial: dict[str, list[int]] = defaultdict(list)
-        self._members: dict[str, list[int]] = defaultdict(list)
-        self._sorting = Lock()
+        self._by_lemma: list[tuple[str, int]] = []
         self.opposites: dict[str, list[int]] = defaultdict(list)  # "unhappy", under "happy"
         self.facts: list[int] = []  # names, numbers and negations
         self.number_words: list[int] = []
@@ -42,7 +42,7 @@ class WordClasses:
             if (word := dictionary.symbols[index]).startswith("<") or word == NEGATION:
                 continue  # a hyphen negates nothing
             name = class_of(word, likely_lemma)
-            self._by_initial[name.lstrip("'")[:1]].append(index)
+            self._by_lemma.append((name.lstrip("'"), index))
             if (base := negated_base(word)) and is_opposite(word):
                 self.opposites[class_of(base)].append(index)
             if is_number := word.isalpha() and name.isdigit() and name != "1":
@@ -51,12 +51,15 @@ class WordClasses:
             is_name = dictionary.pieces is None and _NAME_OR_NUMBER.fullmatch(word)
             if name == NEGATION or is_name or is_number:
                 self.facts.append(index)
+        self._by_lemma.sort()
+        self.members = lru_cache(maxsize=REMEMBERED_WORDS)(self._members)
 
-    def members(self, name: str) -> list[int]:
-        with self._sorting:
-            for index in self._by_initial.pop(name.lstrip("'")[:1], ()):
-                self._members[class_of(self.dictionary.symbols[index])].append(index)
-        return self._members.get(name, [])
+    def _members(self, name: str) -> list[int]:
+        """Stemming every word would delay the first sentence, so only the likely ones are."""
+        opening = opening_of_stem(name)
+        start, end = (bisect_left(self._by_lemma, (opening + each,)) for each in ("", _LAST_LETTER))
+        ids = sorted(index for _, index in self._by_lemma[start:end])
+        return [index for index in ids if class_of(self.dictionary.symbols[index]) == name]
 
     def ids_of(self, words: Iterable[str]) -> list[int]:
         known = (self.dictionary.indices.get(word) for word in words)
@@ -83,7 +86,7 @@ class Demands(NamedTuple):
 
 
 def demands_of(graph: Graph, copy_ids: list[int], vocabulary: WordClasses) -> Demands:
-    matcher = Matcher(graph)
+    matcher = matcher_of(graph)
     content = [
         (item, tuple(matcher.origins[node] for node in item.nodes))
         for item in matcher.items

@@ -1,5 +1,6 @@
 """Stands between the dictionary's ids and a network, which has batches and ids of its own."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -18,7 +19,8 @@ from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.inventory import DATE_ROLES
 from fairseq_amr.graph.line import ROLE, encode_line
 from fairseq_amr.graph.roles import uninverted
-from fairseq_amr.nn.beam_search import Finished, beam_search, mean_probability
+from fairseq_amr.nn.beam_search import beam_search, mean_probability
+from fairseq_amr.nn.beams import Finished
 from fairseq_amr.nn.constraints import PENALTY, Constraints, SearchOptions, Steering
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.neural.guide import Weights
@@ -27,6 +29,8 @@ from fairseq_amr.tokens.dictionary import EOS, PAD, GraphDictionary
 
 # Our `beam_search`, or one of fairseq's searches.
 Engine = Callable[[Sequence[Any], Batch, SearchOptions, Constraints], list[list[Finished]]]
+
+_MARGIN = 2.0  # nats, times the logarithm of the beam; chosen on dev
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,6 +90,11 @@ class Driver(ABC):
     def fits(self, graph: Graph) -> bool:
         """Tell whether the model can read all of a graph, whose labels are as it sees them."""
         return True
+
+    def margin(self, beam: int) -> float:
+        """Tell how far behind a hypothesis may fall, in a steered search for one sentence."""
+        gains = all(network.decoder.skips_rows for network in self.networks)
+        return _MARGIN * math.log(beam) if gains else math.inf
 
     def derivation(self, said: Any) -> dict[str, Any]:
         """Tell how a proposal came about, for `Hypothesis.derivation`."""

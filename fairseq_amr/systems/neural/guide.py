@@ -12,20 +12,28 @@ Nothing is kept between steps, and no tensor is read on the host: what has been 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 
 from fairseq_amr.english.escape import JOINER
 from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.graph.graph import Graph
-from fairseq_amr.nn.graph_batch import padded
 from fairseq_amr.systems.neural.demands import ANY_WORD, Demand, WordClasses, demands_of
 from fairseq_amr.tokens.dictionary import EOS, PAD
 
 STOPS = (".", "?", "!", "...")
 _LONGEST_PERIOD = 3
+# For each period of a loop, places from the end of a hypothesis, and those one round before them.
+_ROUNDS = [
+    [
+        [-min(back, 2 * period - 1) - rounds * period for back in range(1, 2 * _LONGEST_PERIOD)]
+        for period in range(1, _LONGEST_PERIOD + 1)
+    ]
+    for rounds in (0, 1)
+]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -61,90 +69,93 @@ class Guide:
         copy_ids: Tensor,
         size: int,
     ) -> None:
-        self._weights = weights
-        pad, device = PAD, copy_ids.device
+        self._weights, device = weights, copy_ids.device
         found = []
         for graph, labels in zip(graphs, copy_ids.tolist(), strict=True):
             give_way()
             found.append(demands_of(graph, labels, vocabulary))
-        demands = [[Demand([pad]), *each.classes] for each in found]
-        sequels = [[i for ids in each.sequels for i in ids] for each in found]
-        self._sequels = padded(sequels, pad).to(device).unflatten(1, (-1, 3))  # (graphs, most, 3)
-        misfits = [[i for ids in each.misfits for i in ids] for each in found]
-        self._misfits = padded(misfits, pad).to(device).unflatten(1, (-1, 2))
-        ids = [[index for each in row for index in each.ids] for row in demands]
-        columns = [[place for place, each in enumerate(row) for _ in each.ids] for row in demands]
-        self._ids = padded(ids, pad).to(device)  # (graphs, members)
-        self._columns = padded(columns, 0).to(device)
-        self._column_of = self._ids.new_zeros(len(graphs), size)
-        self._column_of.scatter_(1, self._ids, self._columns)
-        self._owed = padded([[each.owed for each in row] for row in demands], 0).to(device)
-        self._mentions = padded([[each.mentions for each in row] for row in demands], 0).to(device)
-        rewards = [torch.tensor(list(map(weights.reward, row))) for row in demands]
-        self._rewards = pad_sequence(rewards, batch_first=True).to(device)  # (graphs, classes)
-        is_fact = torch.zeros(size, dtype=torch.bool, device=device)
-        is_fact[vocabulary.facts] = True
-        self._invention = weights.invention * (is_fact & (self._column_of == 0))  # (graphs, ids)
+
+        demands = [[Demand([PAD]), *each.classes] for each in found]
+        members = [[(i, n) for n, each in enumerate(row) for i in each.ids] for row in demands]
+        self._members = _table(members, PAD, 0).to(device)  # an id and its column
+        self._sequels = _table([each.sequels for each in found], PAD, PAD, PAD).to(device)
+        self._misfits = _table([each.misfits for each in found], PAD, PAD).to(device)
+        classes = [[(e.owed, e.mentions, weights.reward(e)) for e in row] for row in demands]
+        self._classes = _table(classes, 0.0, 0.0, 0.0).to(device, torch.float32)
+        ids, columns = self._members[:, 0].unbind(1)
+        self._column_of = ids.new_zeros(len(graphs), size, dtype=torch.int32)
+        self._column_of.scatter_(1, ids, columns.int())
+        self._invention = torch.zeros(size, device=device)
+        self._invention[vocabulary.facts] = weights.invention
         stops = vocabulary.ids_of(joiner + stop for joiner in ("", JOINER) for stop in STOPS)
-        self._stops = copy_ids.new_tensor(stops)
-        one_sentence = [graph.nodes[0].label != "multi-sentence" for graph in graphs]
-        self._one_sentence = torch.tensor(one_sentence, device=device)
+        self._closers = copy_ids.new_tensor([EOS, *stops])
+        one_sentence = (graph.nodes[0].label != "multi-sentence" for graph in graphs)
+        closes = [[[True, *[each] * len(stops)]] for each in one_sentence]
+        self._closes = torch.tensor(closes, device=device)  # (graphs, 1, closers)
+        self._rounds = copy_ids.new_tensor(_ROUNDS)
 
     @property
     def earnings(self) -> list[float]:
         """For each graph, the rewards of a sentence that says it all."""
-        return (self._owed * self._rewards).sum(1).tolist()
+        owed, _, rewards = self._classes[:, 0].unbind(1)
+        return (owed * rewards).sum(1).tolist()
 
     def adjust(self, lprobs: Tensor, words: Tensor, graphs: Tensor) -> None:
         """lprobs: (graphs, beam, ids), changed in place; words: (graphs * beam, length)"""
-        size, beam = lprobs.shape[:2]
-        owed, mentions, rewards = (
-            table[graphs, None] for table in (self._owed, self._mentions, self._rewards)
-        )
-        columns = self._column_of[graphs[:, None, None], words.view(size, beam, -1)]
-        said = _counts(columns, owed.size(2))  # (graphs, beam, classes)
-        stall = lprobs.new_zeros(size, beam, 1)
-        for patience, penalty in self._weights.stalls:
-            if words.size(1) > patience:
-                earlier = _counts(columns[:, :, :-patience], owed.size(2))
-                stall += penalty * ((said == earlier) | (earlier >= mentions)).all(2, keepdim=True)
+        size, beam, length = *lprobs.shape[:2], words.size(1)
+        words, weights = words.view(size, beam, length), self._weights
 
-        gains = rewards * (said < owed) + stall * (said < mentions)
-        gains -= self._weights.repeat * ((said >= mentions) & (owed > 0))
-        if words.size(1) > self._weights.stalls[0][0]:
-            lprobs -= stall
-        members, ids = (
-            table[graphs, None].expand(-1, beam, -1) for table in (self._columns, self._ids)
-        )
-        lprobs.scatter_add_(2, ids, gains.gather(2, members).to(lprobs))
-        lprobs -= self._invention.index_select(0, graphs)[:, None]
+        def fields(table: Tensor) -> tuple[Tensor, ...]:
+            return table.index_select(0, graphs).expand(-1, beam, -1, -1).unbind(2)
 
-        last, misfit = self._misfits[graphs, None].expand(-1, beam, -1, -1).unbind(3)
-        barred = (last == ANY_WORD) | (last == words[:, -1].view(size, beam, 1))
-        lprobs.scatter_add_(2, misfit, (-self._weights.invention * barred).to(lprobs))
+        owed, mentions, rewards = fields(self._classes)  # (graphs, beam, classes)
+        columns = self._column_of[graphs.view(-1, 1, 1), words].long()
+        said = _counts(columns, like=owed)
+        unsaid, wanted = (owed - said).clamp_min_(0), said < mentions
+        gains = rewards * unsaid.sign() - weights.repeat * (owed.sign() * ~wanted)
+        debt = weights.closing * (unsaid * rewards).sum(2, keepdim=True)
+        closing = -debt * self._closes.index_select(0, graphs)
+        for patience, penalty in weights.stalls:
+            if length > patience:
+                earlier = _counts(columns[:, :, :-patience], like=owed)
+                stall = penalty * ((said == earlier) | (earlier >= mentions)).all(2, keepdim=True)
+                lprobs -= stall
+                gains += stall * wanted
+                closing += stall
 
-        for period in range(1, min(_LONGEST_PERIOD, words.size(1) // 3) + 1):
-            recent = words[:, 1 - 3 * period :].view(size, beam, -1)
-            circling = (recent[:, :, period:] == recent[:, :, :-period]).all(2, keepdim=True)
-            wanted = (said < mentions).gather(2, columns[:, :, -period, None])
-            cost = -self._weights.invention * (circling & ~wanted)  # it would end a third round
-            lprobs.scatter_add_(2, recent[:, :, -period, None], cost.to(lprobs))
+        lprobs -= self._invention  # which the graph's own facts get back
+        ids, members = fields(self._members)
+        lprobs.scatter_add_(2, ids, gains.gather(2, members) + self._invention[ids])
+        if self._misfits.size(3):
+            last, misfit = fields(self._misfits)
+            barred = (last == ANY_WORD) | (last == words[:, :, -1:])
+            lprobs.scatter_add_(2, misfit, -weights.invention * barred.to(lprobs))
+        if periods := min(_LONGEST_PERIOD, length // 3):
+            later, sooner = self._rounds[:, :periods]
+            circling = (words[:, :, later] == words[:, :, sooner]).all(3)
+            due = sooner[:, 0] + 1  # the place of the word that would end a third round
+            is_loop = circling & ~wanted.gather(2, columns[:, :, due])
+            lprobs.scatter_add_(2, words[:, :, due], -weights.invention * is_loop.to(lprobs))
+        if length > 1 and self._sequels.size(3):
+            self._keep_names_whole(lprobs, words, *fields(self._sequels))
+        lprobs.scatter_add_(2, self._closers.expand_as(closing), closing)
 
-        if words.size(1) > 1 and self._sequels.size(1):
-            self._keep_names_whole(lprobs, words.view(size, beam, -1), self._sequels[graphs, None])
-
-        debt = self._weights.closing * ((owed - said).clamp_min(0) * rewards).sum(2)
-        lprobs[:, :, EOS] += stall[..., 0] - debt
-        lprobs[:, :, self._stops] += stall - (debt * self._one_sentence[graphs, None])[..., None]
-
-    def _keep_names_whole(self, lprobs: Tensor, words: Tensor, sequels: Tensor) -> None:
-        before, last, sequel = sequels.unbind(3)  # (graphs, 1, most)
+    def _keep_names_whole(
+        self, lprobs: Tensor, words: Tensor, before: Tensor, last: Tensor, sequel: Tensor
+    ) -> None:
         due = (last == words[..., -1:]) & ((before == ANY_WORD) | (before == words[..., -2:-1]))
-        right = lprobs.gather(2, sequel := sequel.expand_as(due)).masked_fill_(~due, -torch.inf)
+        right = lprobs.gather(2, sequel).masked_fill_(~due, -torch.inf)
         lprobs -= self._weights.breach * due.any(2, keepdim=True)
         lprobs.scatter_reduce_(2, sequel, right, "amax")
 
 
-def _counts(columns: Tensor, classes: int) -> Tensor:
-    counts = columns.new_zeros(*columns.shape[:2], classes)
-    return counts.scatter_add_(2, columns, torch.ones_like(columns))
+def _table(rows: Sequence[Sequence[Any]], *blank: float) -> Tensor:
+    """Pad each graph's records: (graphs, 1, fields, most records)."""
+    array = np.full((len(rows), max(map(len, rows)), len(blank)), blank)
+    for place, row in enumerate(rows):
+        array[place, : len(row)] = row or blank
+    return torch.from_numpy(array).mT[:, None].contiguous()
+
+
+def _counts(columns: Tensor, like: Tensor) -> Tensor:
+    return like.new_zeros(like.shape).scatter_add_(2, columns, like.new_ones(columns.shape))

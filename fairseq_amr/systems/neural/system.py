@@ -87,6 +87,8 @@ class NeuralSystem(System):
             yield from self.driver.search_pruned(graphs, options, request.batch_size, self._device)
             return
         pairs = self.driver.readable_inputs(graphs)
+        if attempt is self.attempts[0] and request.nbest == 1:  # a retry wants every rival
+            options = replace(options, margin=self.driver.margin(beam))
         for indices in pairs.batches(_NODES_TIMES_BEAM_IN_A_BATCH // beam, request.batch_size):
             found = self.driver.search(pairs.batch(indices, self._device), options, self._engine)
             yield from zip(indices, found, strict=True)

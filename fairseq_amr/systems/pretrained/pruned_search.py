@@ -20,7 +20,8 @@ from typing import Any, NamedTuple
 import torch
 
 from fairseq_amr.faithful.pausing import give_way
-from fairseq_amr.nn.beam_search import Finished, mean_probability
+from fairseq_amr.nn.beam_search import mean_probability
+from fairseq_amr.nn.beams import Finished
 from fairseq_amr.nn.constraints import PENALTY, Constraints, SearchOptions
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.pretrained.batch import pack_subwords
