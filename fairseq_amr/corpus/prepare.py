@@ -22,7 +22,7 @@ from fairseq_amr.corpus.files import write_text
 from fairseq_amr.corpus.reader import raw_entries
 from fairseq_amr.english.escape import CAPITAL, JOINER, unescape
 from fairseq_amr.errors import InputError, locate
-from fairseq_amr.graph import copied_literals
+from fairseq_amr.graph import copied_labels
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.line import decode_line, encode_line
 from fairseq_amr.grounding.hints import hinted
@@ -177,7 +177,7 @@ def _for_training(
     """Give a graph what its sentence shows: any hints, and the wordings of literals to copy."""
     graph = settings.relabelled(hinted(written, sentence)).graph if hints else normal
     if settings.copies_literals:
-        graph = settings.relabelled(copied_literals.as_said(graph, sentence)).graph
+        graph = settings.relabelled(copied_labels.as_said(graph, sentence)).graph
     return graph
 
 

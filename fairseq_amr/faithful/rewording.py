@@ -13,9 +13,15 @@ said as a word.
 
 import re
 from collections.abc import Callable
+from functools import partial
 
 from fairseq_amr.graph import inventory
-from fairseq_amr.graph.copied_literals import awkward_literals, written_out
+from fairseq_amr.graph.copied_labels import (
+    PREPOSITION,
+    awkward_literals,
+    spell_preposition,
+    written_out,
+)
 from fairseq_amr.graph.draft import Traced, Vertex
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.literals import Literal, literals
@@ -29,7 +35,9 @@ _SUBSTITUTES = {":color": ":mod", ":size": ":mod", ":season": ":time", ":dayperi
 
 
 def reworded(graph: Graph, knows: Knows, *, copies_literals: bool = False) -> Traced:
-    """Reword a graph. With `copies_literals`, the awkward ones are written out too."""
+    """Reword a graph. With `copies_literals`, it gets what such a model is trained on."""
+    if copies_literals:
+        knows = partial(_knows_but_for_prepositions, knows)
     has_all_roles = all(knows(e.role) and e.role not in inventory.HINTS for e in graph.edges)
     found = literals(graph)
     copied = {n: each for n, each in found.items() if _is_unreadable(graph, n, each, knows)}
@@ -54,6 +62,10 @@ def unknown_roles(graph: Graph, knows: Knows) -> tuple[str, ...]:
     return tuple(r for r in roles if not (knows(r) or r == ":wiki" or NUMBERED_ROLE.fullmatch(r)))
 
 
+def _knows_but_for_prepositions(knows: Knows, token: str) -> bool:
+    return knows(token) and not PREPOSITION.fullmatch(token)
+
+
 def _is_unreadable(graph: Graph, node: int, literal: Literal, knows: Knows) -> bool:
     label, constant = graph.nodes[node]
     if constant:
@@ -70,10 +82,7 @@ def _replace_roles(vertex: Vertex, knows: Knows) -> None:
             branch.cut()
         elif knows(role):
             continue
-        elif role.startswith(":prep-") and re.fullmatch(":prep-[a-z-]+", role):
-            preposition = Vertex(role.removeprefix(":prep-"), target.origin)
-            branch.role = ":manner" if vertex.is_predicate else ":mod"
-            branch.point_at(preposition)
-            preposition.link(":op1", target)
+        elif PREPOSITION.fullmatch(role):
+            spell_preposition(branch)
         else:
             branch.role = _SUBSTITUTES.get(role, role)

@@ -15,6 +15,8 @@ from fairseq_amr.tokens.settings import Settings
 
 SETTINGS = Settings(canonical=True, inflect=True)
 HINTED = "(e / eat-01 :ARG0 (o / owl :refer-number plural) :tense past)"
+WEEKS = "(t / temporal-quantity :quant 3 :unit (k / week))"
+ITALY, RANGE = '(c / country :name (n / name :op1 "Italy"))', r"between\_two\_and\_five"
 AT_A_TIME = '(l / leave-11 :ARG0 (w / we) :time (d / date-entity :time "16:30"))'
 
 
@@ -29,6 +31,31 @@ def test_training_shows_a_literal_as_generation_will(write):
     normal = SETTINGS.normalize(parse(AT_A_TIME)).graph
     assert graph == encode_line(reworded(normal, bool, copies_literals=True).graph)
     assert r"4:30\_pm" in set(graph) & set(text)
+
+
+@pytest.mark.parametrize(
+    ("branch", "words", "label"),
+    [
+        (":prep-on-behalf-of (h / he)", "on behalf of him", "on-behalf-of"),
+        (
+            f":time (b / before :op1 (n / now) :quant {WEEKS})",
+            "three weeks ago",
+            r"three\_weeks\_ago",
+        ),
+        (f":ARG1 (b / boat :mod {ITALY})", "an Italian boat", "Italian"),
+        (
+            ":ARG1 (b / boat :quant (r / between :op1 2 :op2 5))",
+            "between two and five boats",
+            RANGE,
+        ),
+    ],
+)
+def test_a_label_to_copy_is_the_same_in_training_and_generation(write, branch, words, label):
+    written = f"(l / leave-11 :ARG0 (w / we) {branch})"
+    graph, text = prepared(write, written, f"We left {words}.")
+    normal = SETTINGS.normalize(parse(written)).graph
+    assert graph == encode_line(reworded(normal, bool, copies_literals=True).graph)
+    assert label in set(graph) & set(text)
 
 
 def test_a_literal_that_the_sentence_words_in_its_own_way_stays(write):
