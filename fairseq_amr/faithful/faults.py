@@ -31,6 +31,7 @@ class Judge:
     def __init__(self, graph: Graph, insistence: Callable[[str], float] = lambda _: 1) -> None:
         """`insistence` weighs a missing concept, from 0 for one that a corpus seldom says to 1."""
         self._matcher, self._insistence = matcher_of(graph), insistence
+        self._has_an_a = any(node.label in ("a", "an") for node in graph.nodes)  # as in "let a be"
 
     def __call__(self, sentence: str) -> Faults:
         return self._faults(self._matcher.match(sentence))
@@ -41,7 +42,7 @@ class Judge:
         Mending has a price, so that a sentence which the model got right by itself can win.
         Choosing between "a" and "an" is free.
         """
-        found = self._matcher.match(with_fitting_articles(sentence))
+        found = self._matcher.match(sentence if self._has_an_a else with_fitting_articles(sentence))
         better = mended(self._matcher, found)
         faults = self._faults(better)
         price = 0 if better is found else _PRICE_OF_MENDING

@@ -18,6 +18,7 @@ from fairseq_amr.graph.draft import Branch, Draft, Vertex
 from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.literals import Literal, literals, nationality
 from fairseq_amr.graph.literals_of_lists import counted_lists
+from fairseq_amr.graph.roles import NUMBERED_ROLE
 
 PREPOSITION = re.compile(":(prep|conj)-[a-z-]+")
 _ADVERBS = ("after", "before")  # as literals, these count from now: "three weeks ago"
@@ -34,8 +35,10 @@ def awkward_literals(graph: Graph, found: Mapping[int, Literal]) -> dict[int, Li
     Nationalities are added, and lists of counted things: whole, or else each count and its noun.
     """
     awkward = {node: each for node, each in found.items() if _is_awkward(graph, node, each)}
+    qualified = {edge.source for edge in graph.edges if not NUMBERED_ROLE.fullmatch(edge.role)}
     for edge in graph.edges:
-        if edge.role == ":name" and (adjective := nationality(graph, edge.source)):
+        is_plain_name = edge.role == ":name" and edge.target not in qualified
+        if is_plain_name and (adjective := nationality(graph, edge.source)):
             awkward[edge.source] = Literal((adjective,), frozenset([edge]))
     return awkward | counted_lists(graph)
 

@@ -8,6 +8,7 @@ finished or not (Freitag and Al-Onaizan 2017).
 These are a few numbers a hypothesis, so they are kept on the host, where NumPy's calls cost less.
 """
 
+import math
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -21,6 +22,11 @@ class Finished(NamedTuple):
     ids: list[int]  # the network's own, ending with `</s>`
     total: float  # its log-probability, as the constraints have changed it
     scores: Sequence[float] = ()  # of each id, if the search keeps them
+
+
+def usual_margin(beam: int) -> float:
+    """Tell how many nats a hypothesis may fall behind in a pruned search, as chosen on dev."""
+    return 2.0 * math.log(beam)
 
 
 class Beams:

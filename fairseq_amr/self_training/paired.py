@@ -22,6 +22,7 @@ from fairseq_amr.pipeline import TRAIN_FLAGS, Steps
 from fairseq_amr.self_training.choice import choose_pairs
 from fairseq_amr.self_training.sentences import HeldOut, usable_sentences
 from fairseq_amr.self_training.silver import (
+    SENTENCES_IN_A_PART,
     in_parts,
     parse_sample,
     sample,
@@ -180,7 +181,9 @@ class PairedTraining:
     def _parse(self, name: str, model: Path, size: int | None, seed: int) -> Path:
         make = partial(parse_sample, model, self._sentences, size, seed, self._plan.workers)
         inputs = [model, self._sentences]
-        return self._steps.step(f"{name}-parses", make, (size, seed), inputs, resumes=True)
+        return self._steps.step(
+            f"{name}-parses", make, (size, seed, SENTENCES_IN_A_PART), inputs, resumes=True
+        )
 
     def _chosen(self, name: str, paths: Sequence[str | Path]) -> Path:
         keep, fields, workers = self._plan.keep, self._plan.fields, self._plan.workers

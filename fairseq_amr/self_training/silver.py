@@ -14,7 +14,7 @@ from fairseq_amr.corpus.files import count_lines, read_lines, write_text
 
 _T = TypeVar("_T")
 
-_SENTENCES_IN_A_PART = 5_000  # the most that an interrupted run has to parse again
+SENTENCES_IN_A_PART = 5_000  # the most that an interrupted run has to parse again
 
 
 def sample(items: Iterable[_T], total: int, size: int | None, seed: int) -> Iterator[_T]:
@@ -35,10 +35,10 @@ def parse_sample(
     """Parse a sample of the sentences into `out`, skipping the parts that are already there."""
     total = count_lines(sentences)
     drawn = sample(read_lines(sentences), total, size, seed)
-    parts = enumerate(map(list, in_parts(drawn, _SENTENCES_IN_A_PART)))
+    parts = enumerate(map(list, in_parts(drawn, SENTENCES_IN_A_PART)))
     paths = ((out / f"{number:06}.amr", part) for number, part in parts)
     jobs = (delayed(parse_part)(model, part, path) for path, part in paths if not path.exists())
-    of_use = math.ceil(min(total, size or total) / _SENTENCES_IN_A_PART)
+    of_use = math.ceil(min(total, size or total) / SENTENCES_IN_A_PART)
     Parallel(min(workers, of_use), batch_size=1)(jobs)
 
 

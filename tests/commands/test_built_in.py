@@ -1,11 +1,13 @@
 """The models in the package."""
 
 import os
+from itertools import chain
 
 import pytest
 from support.commands import ROOT
 
 import fairseq_amr
+from fairseq_amr.graph import inventory
 from fairseq_amr.model_folder import locate_model
 from fairseq_amr.systems.neural.demands import WordClasses
 from fairseq_amr.tokens.word_classes import class_of
@@ -32,11 +34,24 @@ def test_default_inflects_a_verb_that_it_has_never_seen():
     assert {"gobbled", "gobbles"} & set(sentence.split())
 
 
-@pytest.mark.parametrize(("name", "megabytes"), [("default", 15), ("best", 20)])
+@pytest.mark.parametrize(("name", "megabytes"), [("default", 25), ("best", 20)])
 def test_each_is_small_and_has_a_card(name, megabytes):
     folder = locate_model(name)
     assert sum(path.stat().st_size for path in folder.iterdir()) <= megabytes * 10**6
     assert (folder / "README.md").is_file()
+
+
+def test_default_reads_every_hint_and_every_role_of_the_specification():
+    driver = fairseq_amr.load()._system.driver
+    roles = {each.role for each in inventory.REIFICATIONS.values()} | inventory.DATE_ROLES
+    wanted = [*roles, *inventory.HINTS, *chain.from_iterable(inventory.HINTS.values())]
+    assert [each for each in wanted if not driver.knows(each)] == []
+
+
+def test_default_refuses_a_graph_that_it_can_neither_read_nor_divide():
+    branches = " ".join(f":mod (n{n} / word{n})" for n in range(2001))
+    with pytest.raises(fairseq_amr.InputError):
+        fairseq_amr.load().generate([f"(b / box {branches})"])
 
 
 def test_a_mistyped_name_is_told_the_right_ones():

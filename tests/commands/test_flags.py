@@ -65,7 +65,7 @@ def refusal(command, *flags):
         ("train", "--restore-file nowhere.pt", "No such file"),
         ("train", "--init-model default --encoder-embed-path v.txt", "sets all weights"),
         ("train", "--init-model default --attention-heads 2", "has --attention-heads=4"),
-        ("train", "--init-model default --arch graph_transformer_large", "has --model-dim=128"),
+        ("train", "--init-model default --arch graph_transformer_large", "has --model-dim=160"),
         ("train", "--fp16-init-scale 2", "needs --fp16"),
         ("train", "--init-model default --no-copy-feedback", "do not fit --no-copy-feedback"),
     ],
@@ -88,10 +88,10 @@ def test_other_tasks_are_left_alone():
 
 def test_init_model_sets_what_was_not_typed_and_lets_a_head_be_added(tmp_path):
     flags = ["data", "--save-dir", tmp_path, "--criterion", "copy_generator", "--dropout", 0.4]
-    flags += ["--arch", "graph_transformer_small", "--init-model", "default"]
+    flags += ["--arch", "graph_transformer_global", "--init-model", "default"]
     flags += ["--reconstruct-graph", 0.3]
     args = parse("train", *flags)
-    assert (args.model_dim, args.track_function_words) == (128, True)
+    assert (args.model_dim, args.track_function_words) == (160, True)
     assert (args.dropout, args.reconstruct_graph) == (0.4, 0.3)
 
 

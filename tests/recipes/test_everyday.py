@@ -1,4 +1,4 @@
-"""The grammar whose pairs the built-in models train on."""
+"""The everyday grammar."""
 
 import re
 

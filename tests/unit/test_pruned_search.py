@@ -115,7 +115,7 @@ def test_ragged_beams_get_the_scores_of_one_pass(bases, family):
 
 @pytest.mark.parametrize("family", ["t5", "bart"])
 def test_with_nothing_pruned_an_ensemble_finds_what_the_full_beam_does(bases, family, monkeypatch):
-    monkeypatch.setattr(pruning, "_MARGIN", 1000)
+    monkeypatch.setattr(pruning, "usual_margin", lambda beam: 1000)
     monkeypatch.setattr(pruning, "_SAME_ENDING", 1000)
     models = [build(bases[family]), build(bases[family], tuning="lora")]
     driver, own = models[0].driver_type(models), dataset(models[0], PAIRS).batch(range(len(PAIRS)))

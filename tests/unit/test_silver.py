@@ -58,10 +58,11 @@ def test_ready_made_pairs_lose_the_held_out_the_broken_and_the_unfaithful(
         ("leave :arg0 we", "we left ."),
         ("leave :arg0 hen", "the hen left ."),
         ("leave :arg0 hen", "the old hen left ."),
+        ("leave :arg0 hen", "the hen did not leave ."),
         ("leave :arg0 (", "the fox left ."),
     ]
     file = write("song.json", json.dumps([{"amr": amr, "sent": sent} for amr, sent in pairs]))
-    for keep, kept in (("strict", pairs[1:2]), ("verified", pairs[1:3]), ("all", pairs[1:3])):
+    for keep, kept in (("strict", pairs[1:2]), ("verified", pairs[1:3]), ("all", pairs[1:4])):
         choose_pairs([file], held_out, tmp_path / "out", keep=keep, report=print)
         assert [e.sentences for e in read_entries(tmp_path / "out")] == [(s,) for _, s in kept]
 

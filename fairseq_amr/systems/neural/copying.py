@@ -7,6 +7,7 @@ from typing import Any
 
 from torch import Tensor
 
+from fairseq_amr.graph.graph import Graph
 from fairseq_amr.graph.hints import TENSE
 from fairseq_amr.nn.constraints import Steering
 from fairseq_amr.nn.graph_batch import Batch, IndexedGraph, pack
@@ -20,6 +21,7 @@ from fairseq_amr.tokens.dictionary import GraphDictionary
 
 _WORDS_PER_NODE, _SPARE_WORDS = 4, 20
 _PIECES_PER_WORD = 2
+_MOST_NODES_RELATED = 2_000  # whose tables of kinship take half a gigabyte
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,10 @@ class CopyingDriver(Driver):
 
     def pairs(self, split: Split) -> GraphPairs:
         return GraphPairs(split, self.dictionary, copies=self.networks[0].copies)
+
+    def fits(self, graph: Graph) -> bool:
+        is_quadratic = any(network.config.global_layers for network in self.networks)
+        return not is_quadratic or len(graph.nodes) <= _MOST_NODES_RELATED
 
     def _guide(self, batch: Batch, weights: Weights, size: int) -> Steering:
         graphs, classes = batch.source, word_classes(self.dictionary)

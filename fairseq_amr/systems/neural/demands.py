@@ -47,8 +47,9 @@ class WordClasses:
                 self.opposites[class_of(base)].append(index)
             if is_number := word.isalpha() and name.isdigit() and name != "1":
                 self.number_words.append(index)
-            # A piece with a capital may open any word.
-            is_name = dictionary.pieces is None and _NAME_OR_NUMBER.fullmatch(word)
+            # A first piece may open any word, but a model that inflects copies its names whole.
+            is_whole = dictionary.pieces is None or dictionary.settings.inflect
+            is_name = is_whole and _NAME_OR_NUMBER.fullmatch(word)
             if name == NEGATION or is_name or is_number:
                 self.facts.append(index)
         self._by_lemma.sort()

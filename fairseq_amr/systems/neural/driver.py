@@ -20,7 +20,7 @@ from fairseq_amr.graph.inventory import DATE_ROLES
 from fairseq_amr.graph.line import ROLE, encode_line
 from fairseq_amr.graph.roles import uninverted
 from fairseq_amr.nn.beam_search import beam_search, mean_probability
-from fairseq_amr.nn.beams import Finished
+from fairseq_amr.nn.beams import Finished, usual_margin
 from fairseq_amr.nn.constraints import PENALTY, Constraints, SearchOptions, Steering
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.neural.guide import Weights
@@ -29,8 +29,6 @@ from fairseq_amr.tokens.dictionary import EOS, PAD, GraphDictionary
 
 # Our `beam_search`, or one of fairseq's searches.
 Engine = Callable[[Sequence[Any], Batch, SearchOptions, Constraints], list[list[Finished]]]
-
-_MARGIN = 2.0  # nats, times the logarithm of the beam; chosen on dev
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -94,7 +92,7 @@ class Driver(ABC):
     def margin(self, beam: int) -> float:
         """Tell how far behind a hypothesis may fall, in a steered search for one sentence."""
         gains = all(network.decoder.skips_rows for network in self.networks)
-        return _MARGIN * math.log(beam) if gains else math.inf
+        return usual_margin(beam) if gains else math.inf
 
     def derivation(self, said: Any) -> dict[str, Any]:
         """Tell how a proposal came about, for `Hypothesis.derivation`."""

@@ -21,7 +21,7 @@ import torch
 
 from fairseq_amr.faithful.pausing import give_way
 from fairseq_amr.nn.beam_search import mean_probability
-from fairseq_amr.nn.beams import Finished
+from fairseq_amr.nn.beams import Finished, usual_margin
 from fairseq_amr.nn.constraints import PENALTY, Constraints, SearchOptions
 from fairseq_amr.nn.graph_batch import Batch
 from fairseq_amr.systems.pretrained.batch import pack_subwords
@@ -29,7 +29,6 @@ from fairseq_amr.systems.pretrained.guide import SubwordGuide
 from fairseq_amr.systems.pretrained.ragged import Move, RaggedDecoding
 from fairseq_amr.tokens.dictionary import EOS, PAD
 
-_MARGIN = 2.0  # nats, times the logarithm of the beam
 _SAME_ENDING = 3  # subwords
 # Sentences are ranked by their mean, which padding would raise ("Oh, oh!"). So a hypothesis that is
 # so many times as long as a finished one gets no margin.
@@ -89,7 +88,7 @@ class Beam:
         self.live = [Hypothesis()]
         self._ended: list[Hypothesis] = []
         self._size, self._lenpen, self._earnings = options.beam, options.lenpen, earnings
-        self._margin = _MARGIN * math.log(options.beam)
+        self._margin = usual_margin(options.beam)
 
     def advance(self, prospects: Sequence[Prospect]) -> None:
         """Take a step, given the prospect of each live hypothesis."""
