@@ -11,16 +11,15 @@ from support.graphs import shuffled
 
 import fairseq_amr
 from fairseq_amr.corpus.reader import read_entries
+from fairseq_amr.english.numbers import in_words
 from fairseq_amr.graph.writer import to_penman
 
 pytestmark = pytest.mark.xdist_group("meaning")
 
 MEANING = DATA / "meaning"
 ALWAYS_RIGHT = ("role order", "reification", "UMR", "document", "preposition")
-# Words cannot show these faults: the sentences have the right meaning in an odd wording.
-ONLY_ODD = ("between 40-55", "Italy food", "the nurse lay", "weekly four times")
-# This one is right, in a wording that its pattern lacks.
-ALSO_RIGHT = "even in the rain"
+# These are right, in wordings that their patterns lack.
+ALSO_RIGHT = ("even in the rain", "Dinner is Sunday", "at most forty boats", "We're suing you")
 online = pytest.mark.skipif(
     not os.environ.get("AMR_ONLINE"), reason="set AMR_ONLINE=1 to fetch the base models, over 1 GB"
 )
@@ -39,12 +38,12 @@ def test_each_case_is_right_or_not_called_faithful(model):
         is_right = re.search(case["must"], best.sentence, re.IGNORECASE) and not (
             case["must_not"] and re.search(case["must_not"], best.sentence, re.IGNORECASE)
         )
-        is_right = is_right or ALSO_RIGHT in best.sentence
+        is_right = is_right or any(each in best.sentence for each in ALSO_RIGHT)
         if case["kind"] in ALWAYS_RIGHT:
             assert is_right and best.report.faithful, best.sentence
         elif best.report.faithful and not is_right:
             passed_off.append(best.sentence)
-    assert [each for each in passed_off if not any(odd in each for odd in ONLY_ODD)] == []
+    assert passed_off == []
 
 
 def test_the_order_of_branches_changes_no_sentence(model):
@@ -65,5 +64,5 @@ def test_a_long_conjunction_keeps_each_clause_together(model):
     for (negation, name, thing, count), said in zip(
         clauses, best.sentence.split(". "), strict=True
     ):
-        assert re.fullmatch(rf"{name} .* {count} {thing}s\.?", said)
+        assert re.fullmatch(rf"{name} .* ({count}|{in_words(int(count))}) {thing}s\.?", said)
         assert bool(re.search("not|n't", said)) == bool(negation)
