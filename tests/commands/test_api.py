@@ -67,7 +67,8 @@ def test_amrlibs_call_shape(trained, texts):
         trained.model, device="cpu", batch_size=4, num_beams=3, num_ret_seq=2
     )
     sents, clips = gtos.generate(texts, disable_progress=True)
-    assert sents[::2] == fairseq_amr.load(trained.model).generate(texts)
+    found = fairseq_amr.load(trained.model).generate_scored(texts, beam=3, nbest=2)
+    assert sents[::2] == [best.sentence for best, *_ in found]
     assert len(sents) == 2 * len(clips) == 2 * len(texts)
 
 

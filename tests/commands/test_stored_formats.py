@@ -31,23 +31,32 @@ def expected(sample):
     return list(read_entries(sample / "test.amr")), list(map(json.loads, lines))
 
 
+def tied_for_best(found):
+    """Two names can look alike to so shallow a model, and rounding then chooses between them."""
+    return [sentence for score, sentence in found if score > found[0][0] - 1e-6]
+
+
 @pytest.mark.parametrize("model", MODELS + CHECKPOINTS, ids=lambda path: "-".join(path.parts[-2:]))
 def test_a_stored_model_says_what_it_said(model, monkeypatch):
     monkeypatch.chdir(model.parent)  # where a pretrained one finds its base
     entries, records = expected(model.parent)
     results = fairseq_amr.load(model).generate_scored(
-        [entry.penman for entry in entries], faithful=False
+        [entry.penman for entry in entries], faithful=False, nbest=2
     )
-    assert [best.sentence for (best,) in results] == [record["sentence"] for record in records]
+    for record, found in zip(records, results, strict=True):
+        assert record["sentence"] in tied_for_best([(each.score, each.sentence) for each in found])
     scores = [record["score"] for record in records]
-    assert [best.score for (best,) in results] == pytest.approx(scores, abs=1e-3)
+    assert [best.score for best, *_ in results] == pytest.approx(scores, abs=1e-3)
 
 
 @every_training
 def test_stored_data_and_checkpoint_work_with_the_stock_commands(sample, tmp_path):
     entries, records = expected(sample)
-    result = generate(sample / "bin", sample / "checkpoint.pt", "--beam", 6)
-    assert field(result, "D") == [record["sentence"] for record in records]
+    result = generate(sample / "bin", sample / "checkpoint.pt", "--beam", 6, "--nbest", 2)
+    rows = [line.split("\t") for line in result.stdout.splitlines() if line.startswith("D-")]
+    for number, record in enumerate(records):
+        found = [(float(score), text) for name, score, text in rows if name == f"D-{number}"]
+        assert record["sentence"] in tied_for_best(found)
     assert field(result, "T") == [entry.sentences[0] for entry in entries]
 
     shutil.copy(sample / "checkpoint.pt", tmp_path / "checkpoint_last.pt")

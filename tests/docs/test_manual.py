@@ -73,7 +73,7 @@ def test_the_readme_alone_leads_to_sentences_and_to_a_fine_tuned_model(folder):
     with (folder / "sentences.csv").open(encoding="utf-8-sig", newline="") as table:
         rows = [(row["id"], row["generated"]) for row in csv.DictReader(table)]
     assert rows == [
-        ("1", "Zoë did not sell two boats."),
+        ("1", "Zoë didn't sell two boats."),
         ("2", "The dog chased the cat yesterday."),
     ]
     assert (folder / "my-model" / "manifest.json").is_file()

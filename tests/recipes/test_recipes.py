@@ -1,13 +1,15 @@
 import json
+import math
 import re
 import sys
 from functools import reduce
+from types import SimpleNamespace
 
 import pytest
 from concept_order import agreement, oracle_orders
 from demo import write_corpus
 from stages.folder import WorkFolder
-from support.commands import ROOT, run
+from support.commands import ROOT, field, run
 
 from fairseq_amr.corpus.reader import read_entries
 from fairseq_amr.systems.cache_transition.oracle import least_cache_size, oracle
@@ -71,9 +73,14 @@ def test_a_whole_recipe_uses_the_papers_settings_resumes_and_notices_changes(
     assert (scores["sentences"], scores["search"]["beam"]) == (6, 6)
     assert {"bleu", "sacrebleu", "chrf++", "coverage"} <= scores.keys()
     assert "done training" in (work / "train.log").read_text()
-    model = ["--model", work / "model", "--plain"]
+    # By their scores, since so weak a model has sentences that tie to within rounding.
+    model = ["--model", work / "model", "--plain", "--format", "jsonl"]
     generated = run("fairseq-amr", "generate", work / "corpus" / "test", *model)
-    assert generated.stdout == (work / "output" / "ldc2017t10.test.txt").read_text()
+    stock = SimpleNamespace(stdout=(work / "output" / "generate-test.txt").read_text())
+    assert [json.loads(line)["score"] for line in generated.stdout.splitlines()] == pytest.approx(
+        [float(bits) * math.log(2) for bits in field(stock, "D", 1)], abs=1e-4
+    )
+    assert (work / "output" / "ldc2017t10.test.txt").read_text().splitlines() == field(stock, "D")
     config = read_checkpoint(work / "checkpoints" / "checkpoint_best.pt")["cfg"]
     expected = {
         "dataset": {"batch_size": 64},
