@@ -34,7 +34,12 @@ def awkward_literals(graph: Graph, found: Mapping[int, Literal]) -> dict[int, Li
 
     Nationalities are added, and lists of counted things: whole, or else each count and its noun.
     """
-    awkward = {node: each for node, each in found.items() if _is_awkward(graph, node, each)}
+    quantities = _quantities(graph)
+    awkward = {
+        node: each
+        for node, each in found.items()
+        if _is_awkward(graph, node, each, is_quantity=node in quantities)
+    }
     qualified = {edge.source for edge in graph.edges if not NUMBERED_ROLE.fullmatch(edge.role)}
     for edge in graph.edges:
         is_plain_name = edge.role == ":name" and edge.target not in qualified
@@ -71,14 +76,18 @@ def spell_preposition(branch: Branch) -> None:
 def written_out(graph: Graph, chosen: Mapping[int, Literal]) -> Draft:
     """Give a draft of the graph in which these literals are labels."""
     draft = Draft(graph)
-    quantities = {edge.target for edge in graph.edges if edge.role == ":quant"}
+    quantities = _quantities(graph)
     for vertex in draft.vertices():
         if literal := chosen.get(vertex.origin):
             _write_out(vertex, literal, is_quantity=vertex.origin in quantities)
     return draft
 
 
-def _is_awkward(graph: Graph, node: int, literal: Literal) -> bool:
+def _quantities(graph: Graph) -> set[int]:
+    return {edge.target for edge in graph.edges if edge.role == ":quant"}
+
+
+def _is_awkward(graph: Graph, node: int, literal: Literal, *, is_quantity: bool) -> bool:
     """A model says counts, days and plain measures well itself, and puts them in better places."""
     concept, constant = graph.nodes[node]
     if constant:
@@ -96,8 +105,7 @@ def _is_awkward(graph: Graph, node: int, literal: Literal) -> bool:
     has_compound_unit = any(role == ":unit" and "-" in label for role, label in values)
     is_bare_range = concept in _RANGES and roles == {":op1", ":op2"}
     is_plural = concept in ("multiple", "few", "several", "many", "couple")  # "a few days"
-    is_count = any(edge.role == ":quant" and edge.target == node for edge in graph.edges)
-    is_range = ":op2" in roles and (is_count or not is_bare_range)
+    is_range = ":op2" in roles and (is_quantity or not is_bare_range)
     return has_compound_unit or is_plural or is_range or ":scale" in roles
 
 

@@ -85,12 +85,16 @@ def _judged(keep: str, chunk: list[RawEntry]) -> list[_Judged]:
     for raw in chunk:
         try:
             entry = raw.parse()
-            passed = {each: FILTERS[keep](entry.graph, each) for each in entry.sentences}
+            passed = {each for each in entry.sentences if FILTERS[keep](entry.graph, each)}
         except InputError:
             results.append(None)
         else:
-            written = (Parsed(s, entry.graph).penman() * passed[s] for s in entry.sentences)
-            results.append(list(zip(entry.sentences, written, strict=True)))
+            results.append(
+                [
+                    (each, Parsed(each, entry.graph).penman() if each in passed else "")
+                    for each in entry.sentences
+                ]
+            )
     return results
 
 

@@ -3,13 +3,8 @@
 import random
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from itertools import chain
-from typing import Any
 
 import numpy as np
-from joblib import cpu_count
-from torch import Generator
-from torch.utils.data import DataLoader
 
 from fairseq_amr.graph.canonical import in_fixed_order
 from fairseq_amr.graph.graph import Graph
@@ -35,7 +30,6 @@ LINEARIZATIONS: dict[str, Callable[[Graph, str], list[Mention]]] = {
     "penman": lambda graph, _: as_penman(graph),
 }
 
-_PAIRS_FOR_A_WORKER, _MOST_WORKERS = 10_000, 8  # in measuring them, at 1 ms each
 _PRACTICE_RATE = 0.2  # of the pairs with names
 _MEAN_FIRST_STAND_IN = 2.0  # so that the later ones, which few graphs need, are practised too
 _LENGTH_CLASS = np.log(1.12)  # sentences within 12% of each other's length may share a batch
@@ -54,10 +48,6 @@ class SubwordExample(Example):
         return self.spelled.cut
 
 
-def _measures(examples: list[SubwordExample]) -> list[tuple[int, int, bool]]:
-    return [(len(e.spelled.ids), len(e.sentence or ()) + 1, e.spelled.cut) for e in examples]
-
-
 class SubwordPairs(Pairs):
     """`--max-tokens` counts a pair's subwords on the side that has more.
 
@@ -69,16 +59,9 @@ class SubwordPairs(Pairs):
     ) -> None:
         super().__init__(split, dictionary)
         self._subwords, self._linearize = subwords, LINEARIZATIONS[linearization]
-        workers = min(len(self) // _PAIRS_FOR_A_WORKER, cpu_count(), _MOST_WORKERS)
-        pairs: Any = self
-        loader = DataLoader(
-            pairs,
-            batch_size=_PAIRS_FOR_A_WORKER // 10,
-            num_workers=workers if workers > 1 else 0,
-            collate_fn=_measures,
-            generator=Generator(),  # or it would draw from the caller's random numbers
-        )
-        table = np.array(list(chain.from_iterable(loader)), dtype=np.int64).reshape(-1, 3)
+        examples = (self[index] for index in range(len(self)))
+        rows = [(len(e.spelled.ids), len(e.sentence or ()) + 1, e.spelled.cut) for e in examples]
+        table = np.array(rows, dtype=np.int64).reshape(-1, 3)
         self._lengths, self._cut = table[:, :2], table[:, 2]
         self.sizes = self._lengths.max(1)
 

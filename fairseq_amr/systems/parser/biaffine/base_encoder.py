@@ -1,7 +1,7 @@
 """A BERT or RoBERTa, which gives a state for each subword of a sentence.
 
 It costs ten times what the rest of the parser does. If it is frozen, training asks it only once for
-each sentence. With LoRA it parses better, but its training wants a GPU.
+each sentence. With LoRA, every update runs it forwards and backwards.
 """
 
 import hashlib
